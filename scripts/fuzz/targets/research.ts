@@ -1,8 +1,7 @@
 import { zipChunks } from "../../../bench/zip-writer.ts";
 import { parseJson, SecopsError } from "../../../src/base/mod.ts";
 import {
-  cvss2Score,
-  cvss3Score,
+  cvssScore,
   importAdvisoryBytes,
   matchVersion,
   VERSION_ORDERS,
@@ -16,6 +15,7 @@ import { json, lines, save, type Target, type Targets, textTarget } from "../tar
 import { openEmptyStore } from "./store.ts";
 
 const time = "2026-03-01T10:00:00Z";
+const CVSS_4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N/E:P";
 const CVSS = "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H";
 const OSV = {
   id: "GHSA-aaaa-bbbb-cccc",
@@ -90,7 +90,7 @@ export const RESEARCH: Targets = {
     ...[false, true].map((zip64) => Buffer.concat([...zipChunks(ENTRIES, { zip64 })])),
     Bun.gzipSync(EPSS),
   ),
-  cvss: textTarget([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C"], (text) => [cvss3Score(text), cvss2Score(text)]),
+  cvss: textTarget([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C", CVSS_4], cvssScore),
   versions: textTarget(
     ["1.2.3-rc.1+b", "1!2.0.post1.dev2", "1:2.3~a-4+deb12u1", "1.2_p3-r4", "v1.0-SNAPSHOT"],
     matchInEveryEcosystem,

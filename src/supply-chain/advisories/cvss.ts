@@ -1,50 +1,55 @@
-/**
- * CVSS base scores, from the equations in FIRST's specifications. Version 4 is not scored: it needs a lookup table that
- * we do not ship.
- */
+/** CVSS base scores. Temporal, threat and environmental metrics are ignored, since they vary with time and place. */
 import type { Severity } from "../../base/mod.ts";
 
-type Weights = Record<string, number>;
+type Library = typeof import("ae-cvss-calculator");
 
-const IMPACT_3: Weights = { H: 0.56, L: 0.22, N: 0 };
-const IMPACT_2: Weights = { C: 0.66, P: 0.275, N: 0 };
+const METRICS_3 = ["AV", "AC", "PR", "UI", "S", "C", "I", "A"];
+const VERSIONS = {
+  "2.0": { calculator: "Cvss2", metrics: ["AV", "AC", "Au", "C", "I", "A"] },
+  "3.0": { calculator: "Cvss3P0", metrics: METRICS_3 },
+  "3.1": { calculator: "Cvss3P1", metrics: METRICS_3 },
+  "4.0": { calculator: "Cvss4P0", metrics: ["AV", "AC", "AT", "PR", "UI", "VC", "VI", "VA", "SC", "SI", "SA"] },
+} as const;
 
-/** Looks up a metric's weight. A missing or unknown value makes the score NaN. */
-function createWeightLookup(vector: string): (metric: string, weights: Weights) => number {
-  const values = new Map(vector.split("/").map((part) => part.split(":") as [string, string]));
-  return (metric, weights) => weights[values.get(metric) ?? ""] ?? Number.NaN;
+type Version = keyof typeof VERSIONS;
+
+/** By version and base vector. An export repeats a few vectors many times, and there are only so many valid ones. */
+const scores = new Map<string, number>();
+
+/** A vector of version 2 has no prefix. */
+export function cvssVersion(vector: string): Version | undefined {
+  const version = /^CVSS:([^/]*)/i.exec(vector)?.[1] ?? "2.0";
+  return Object.hasOwn(VERSIONS, version) ? (version as Version) : undefined;
 }
 
-export function cvss3Score(vector: string): number | undefined {
-  if (!/^CVSS:3\.[01]\//.test(vector)) return undefined;
-  const weight = createWeightLookup(vector);
-  const scope = weight("S", { U: 1, C: 1.08 });
-  const changed = scope > 1;
-  const baseImpact = 1 - (1 - weight("C", IMPACT_3)) * (1 - weight("I", IMPACT_3)) * (1 - weight("A", IMPACT_3));
-  const impact = changed ? 7.52 * (baseImpact - 0.029) - 3.25 * (baseImpact - 0.02) ** 15 : 6.42 * baseImpact;
-  const exploitability =
-    8.22 *
-    weight("AV", { N: 0.85, A: 0.62, L: 0.55, P: 0.2 }) *
-    weight("AC", { L: 0.77, H: 0.44 }) *
-    weight("PR", changed ? { N: 0.85, L: 0.68, H: 0.5 } : { N: 0.85, L: 0.62, H: 0.27 }) *
-    weight("UI", { N: 0.85, R: 0.62 });
-  const score = Math.min(scope * (impact + exploitability), 10);
-  if (Number.isNaN(score)) return undefined;
-  // Round up to a tenth, after removing floating-point error.
-  return impact <= 0 ? 0 : Math.ceil(Math.round(score * 100_000) / 10_000) / 10;
+function calculate(version: Version, baseVector: string): number | undefined {
+  // Required here, so that only a process that scores a vector loads it.
+  const Calculator = (require("ae-cvss-calculator") as Library)[VERSIONS[version].calculator];
+  try {
+    const calculator = new Calculator(baseVector);
+    // Version 4 would score an incomplete vector as 0.
+    const score = calculator.isBaseFullyDefined() ? calculator.calculateScores().base : undefined;
+    // Version 2 scores some vectors without impact as -0.
+    return score === 0 ? 0 : score;
+  } catch {
+    // The library throws on a value that its metric does not have.
+    return undefined;
+  }
 }
 
-export function cvss2Score(vector: string): number | undefined {
-  const weight = createWeightLookup(vector);
-  const impact = 10.41 * (1 - (1 - weight("C", IMPACT_2)) * (1 - weight("I", IMPACT_2)) * (1 - weight("A", IMPACT_2)));
-  const exploitability =
-    20 *
-    weight("AV", { N: 1, A: 0.646, L: 0.395 }) *
-    weight("AC", { L: 0.71, M: 0.61, H: 0.35 }) *
-    weight("AU", { N: 0.704, S: 0.56, M: 0.45 });
-  const score = (0.6 * impact + 0.4 * exploitability - 1.5) * 1.176;
-  if (Number.isNaN(score)) return undefined;
-  return impact === 0 ? 0 : Math.round(score * 10) / 10;
+/** Undefined if the version is unknown, or if a base metric is missing or invalid. */
+export function cvssScore(vector: string): number | undefined {
+  const version = cvssVersion(vector);
+  if (!version) return undefined;
+  const parts = vector.toUpperCase().split("/");
+  const values = new Map(parts.map((part) => part.split(":") as [string, string]));
+  const baseVector = VERSIONS[version].metrics
+    .map((metric) => `${metric}:${values.get(metric.toUpperCase()) || "X"}`)
+    .join("/");
+  const key = `${version}/${baseVector}`;
+  const score = scores.get(key) ?? calculate(version, baseVector);
+  if (score !== undefined) scores.set(key, score);
+  return score;
 }
 
 export function scoreToSeverity(score: number): Severity {

@@ -2,7 +2,7 @@
 export { type AffectingAdvisory, advisoriesAffecting } from "./affecting.ts";
 export { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
 export { type CheckedPackage, checkPackage } from "./check-package.ts";
-export { cvss2Score, cvss3Score } from "./cvss.ts";
+export { cvssScore } from "./cvss.ts";
 export { optionalTime } from "./fields.ts";
 export { type AdvisoryImportOptions, importAdvisories, importAdvisoryBytes, importRecords } from "./import.ts";
 export type { ImportCounts, ImportProblem, ImportResult } from "./import-result.ts";
@@ -11,6 +11,7 @@ export type { Affected } from "./match-version.ts";
 export { matchVersion } from "./match-version.ts";
 export type { AdvisoryPackage } from "./package-names.ts";
 export { lookupName } from "./package-names.ts";
+export { RATING_VERSION } from "./rating.ts";
 export { readAdvisory } from "./read-advisory.ts";
 export { advisoriesRevision, packageRevision } from "./revisions.ts";
 export { VERSION_ORDERS } from "./versions/ecosystems.ts";

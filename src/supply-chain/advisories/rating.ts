@@ -1,27 +1,30 @@
 import type { Fields } from "../../base/mod.ts";
 import { fieldsOf, findWord, listOf, SEVERITIES, type Severity } from "../../base/mod.ts";
-import { cvss2Score, cvss3Score, scoreToSeverity } from "./cvss.ts";
+import { cvssScore, cvssVersion, scoreToSeverity } from "./cvss.ts";
 
 export interface Rating {
   severity: Severity | null;
   cvss: number | null;
   malicious: boolean;
-  /** The vectors of every CVSS version, including those that we cannot score. */
+  /** The CVSS vectors, including those that are not valid. */
   vectors: string[];
 }
+
+/** Raise it when the same record would be rated differently. The OSV collector then imports its exports again. */
+export const RATING_VERSION = 2;
 
 const VECTOR = /^(?:CVSS|AV):[A-Z\d.:/]{1,250}$/;
 const EMBEDDED_MALICIOUS_CODE = "CWE-506";
 const SYNONYMS = new Map(Object.entries({ moderate: "medium", important: "high", negligible: "low" }));
 
-function highestScore(vectors: string[], calculate: (vector: string) => number | undefined): number | undefined {
-  const scores = vectors.flatMap((vector) => calculate(vector) ?? []);
+function highestScore(vectors: string[]): number | undefined {
+  const scores = vectors.flatMap((vector) => cvssScore(vector) ?? []);
   return scores.length > 0 ? Math.max(...scores) : undefined;
 }
 
 /**
- * Malware is critical. Otherwise the severity comes from a CVSS 3 score, else from the database's own rating, else from
- * a CVSS 2 score.
+ * Malware is critical. Otherwise the severity comes from the highest CVSS 3 or 4 score, else from the database's own
+ * rating, else from a CVSS 2 score.
  */
 export function rateAdvisory(key: string, record: Fields): Rating {
   const parts = [record, ...listOf(record.affected).map(fieldsOf)];
@@ -34,17 +37,18 @@ export function rateAdvisory(key: string, record: Fields): Rating {
     .flatMap((text) => (typeof text === "string" ? text.trim().toUpperCase() : []));
   const vectors = [...new Set(texts.filter((text) => VECTOR.test(text)))];
   const words = texts.map((text) => findWord(SYNONYMS.get(text.toLowerCase()) ?? text, SEVERITIES));
-  const [v3, v2] = [highestScore(vectors, cvss3Score), highestScore(vectors, cvss2Score)];
+  const v3or4 = highestScore(vectors.filter((vector) => cvssVersion(vector) !== "2.0"));
+  const v2 = highestScore(vectors.filter((vector) => cvssVersion(vector) === "2.0"));
   const malicious =
     key.startsWith("MAL-") || listOf(fieldsOf(record.database_specific).cwe_ids).includes(EMBEDDED_MALICIOUS_CODE);
   const severity =
-    (v3 === undefined ? undefined : scoreToSeverity(v3)) ??
+    (v3or4 === undefined ? undefined : scoreToSeverity(v3or4)) ??
     SEVERITIES.find((level) => words.includes(level)) ??
     // Version 2 has no "critical".
     (v2 === undefined ? null : scoreToSeverity(Math.min(v2, 8.9)));
   return {
     severity: malicious ? "CRITICAL" : severity,
-    cvss: v3 ?? v2 ?? null,
+    cvss: v3or4 ?? v2 ?? null,
     malicious,
     vectors,
   };

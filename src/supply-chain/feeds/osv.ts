@@ -4,7 +4,7 @@
  */
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { counted, DAY_MS, MIB } from "../../base/mod.ts";
-import { importAdvisories, importAdvisoryBytes } from "../advisories/mod.ts";
+import { importAdvisories, importAdvisoryBytes, RATING_VERSION } from "../advisories/mod.ts";
 import { download, type FeedContext, FeedError, getBytes, getText, invalidResponse, missingFile } from "./http.ts";
 import { type Change, type Cursor, compareChanges, findChanges } from "./osv-changes.ts";
 import { addImport, type FeedOptions, type FeedProgress, newProgress } from "./progress.ts";
@@ -58,7 +58,8 @@ async function refresh(round: Round): Promise<void> {
   if (!forceRefresh && !isDue(state.checkedAt, INTERVAL_MS)) return;
   // The export may lag behind the index by any amount, so the first round compares the whole index with the store.
   const cursor: Cursor = state.cursor ? JSON.parse(state.cursor) : { at: { time: 0, id: "" }, owed: {} };
-  if (!state.cursor) await importExport(round);
+  if (cursor.rating !== RATING_VERSION) await importExport(round);
+  cursor.rating = RATING_VERSION;
   saveState(store, feed, { cursor: JSON.stringify(cursor), checkedAt: null });
 
   const index = await getText(context, {

@@ -1,6 +1,5 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { cvss2Score, cvss3Score } from "../../../src/supply-chain/advisories/cvss.ts";
 import { matchVersion, type VersionMatch } from "../../../src/supply-chain/advisories/match-version.ts";
 import { parseOsv } from "../../../src/supply-chain/advisories/parse-osv.ts";
 import { VERSION_ORDERS } from "../../../src/supply-chain/advisories/versions/ecosystems.ts";
@@ -93,30 +92,19 @@ test("a distribution's package is certain only if all its releases agree", () =>
   expect(certainties).toEqual([true, false, undefined]);
 });
 
-test.each([
-  ["AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H", 9.8],
-  ["AV:N/AC:L/PR:N/UI:N/S:C/C:H/I:H/A:H/E:H", 10],
-  ["AV:N/AC:L/PR:N/UI:R/S:C/C:L/I:L/A:N", 6.1],
-  ["AV:N/AC:L/PR:L/UI:N/S:C/C:H/I:H/A:H", 9.9],
-  ["AV:L/AC:L/PR:L/UI:N/S:U/C:H/I:H/A:H", 7.8],
-  ["AV:N/AC:H/PR:N/UI:N/S:U/C:L/I:N/A:N", 3.7],
-  ["AV:N/AC:L/PR:N/UI:N/S:C/C:N/I:N/A:N", 0],
-  ["AV:N/AC:L/PR:N/UI:N/C:H/I:H/A:H", undefined],
-])("CVSS 3 scores %s as %p", (vector, score) => {
-  expect(cvss3Score(`CVSS:3.1/${vector}`)).toBe(score as number);
-});
-
-test("a rating comes from CVSS 3, then a word, then CVSS 2, and is never guessed", () => {
+test("a rating comes from CVSS 3 or 4, then a word, then CVSS 2, and is never guessed", () => {
   const rate = (score: string, database_specific = {}, id = "TEST-1"): unknown[] => {
     const { severity, cvss } = parseOsv(record(id, { severity: [{ score }], database_specific })).record;
     return [severity, cvss];
   };
   const v4 = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N";
   expect(rate("CVSS:3.0/AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:H", { severity: "LOW" })).toEqual(["HIGH", 7.5]);
-  expect(rate(v4, { severity: "MODERATE" })).toEqual(["MEDIUM", null]);
-  expect(rate(v4)).toEqual([null, null]);
+  expect(rate(v4, { severity: "MODERATE" })).toEqual(["CRITICAL", 9.3]);
+  expect(rate(v4.replace("/VC:H", ""), { severity: "MODERATE" })).toEqual(["MEDIUM", null]);
+  expect(rate(v4.replace("/VC:H", ""))).toEqual([null, null]);
+  const both = [{ score: "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:N/I:N/A:H" }, { score: v4 }];
+  expect(parseOsv(record("TEST-1", { severity: both })).record.cvss).toBe(9.3);
   expect(rate("AV:N/AC:L/Au:N/C:C/I:C/A:C")).toEqual(["HIGH", 10]);
-  expect(cvss2Score("AV:N/AC:M/AU:N/C:N/I:P/A:N")).toBe(4.3);
   expect(rate("", {}, "MAL-2025-1")).toEqual(["CRITICAL", null]);
   expect(rate("", { cwe_ids: ["CWE-506"] })).toEqual(["CRITICAL", null]);
 });
