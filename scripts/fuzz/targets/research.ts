@@ -6,7 +6,7 @@ import {
   matchVersion,
   VERSION_ORDERS,
 } from "../../../src/supply-chain/advisories/mod.ts";
-import { findChanges } from "../../../src/supply-chain/feeds/mod.ts";
+import { findChanges, wantsMovedRecords, wantsNewRecords } from "../../../src/supply-chain/feeds/mod.ts";
 import { findCheckout } from "../../../src/supply-chain/inventory/mod.ts";
 import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
 import { parsePackument, parsePypiProject } from "../../../src/supply-chain/releases/mod.ts";
@@ -101,7 +101,9 @@ export const RESEARCH: Targets = {
     seeds: [`${time},npm/MAL-2026-1\r\n${time},GHSA-aaaa-bbbb-cccc\n`],
     call(input, folder) {
       using store = openEmptyStore(folder);
-      findChanges(store, `${input}`, { at: { time: 0, id: "" }, owed: {} });
+      const at = { time: 0, id: "" };
+      findChanges(`${input}`, at, wantsNewRecords(store, { at, owed: {} }));
+      findChanges(`${input}`, at, wantsMovedRecords(store));
     },
   },
 };

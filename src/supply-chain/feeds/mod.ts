@@ -2,7 +2,7 @@
 export { type FeedContext, FeedError, getJson, invalidResponse } from "./http.ts";
 export { refreshKevOrEpss } from "./kev-epss.ts";
 export { refreshOsv } from "./osv.ts";
-export { findChanges } from "./osv-changes.ts";
+export { findChanges, wantsMovedRecords, wantsNewRecords } from "./osv-changes.ts";
 export type { FeedProgress } from "./progress.ts";
 export { enabledCollectors, type FeedSource, findFeedSource, osvEcosystems } from "./settings.ts";
 export { isDue } from "./state.ts";

@@ -1,8 +1,10 @@
 /** Reads OSV's index, `modified_id.csv`, and picks the records that the store lacks or has an older copy of. */
-import { and, eq, gte, sql } from "drizzle-orm";
+import { and, eq, exists, gte, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { compareText, DAY_MS } from "../../base/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
+
+const { advisories, advisoryPackages } = tables;
 
 /** The index is written some time after a record's `modified`, so a new line may be older than the cursor. */
 const OVERLAP_MS = DAY_MS;
@@ -33,13 +35,42 @@ interface Changes {
   unreadable: number;
 }
 
-export function findChanges(store: Store, index: string, { at, owed }: Cursor): Changes {
-  const { advisories } = tables;
+/** Whether to fetch the record of a line in the index. */
+export type IsWanted = (change: Change) => boolean;
+
+/** For an ecosystem's folder: the recent and failed records that the store lacks or has an older copy of. */
+export function wantsNewRecords(store: Store, { at, owed }: Cursor): IsWanted {
   const selectUpToDate = store.db
     .select({ key: advisories.key })
     .from(advisories)
     .where(and(eq(advisories.key, sql.placeholder("key")), gte(advisories.modified, sql.placeholder("time"))))
     .prepare();
+  return ({ time, id }) =>
+    (time >= at.time - OVERLAP_MS || Object.hasOwn(owed, id)) && !selectUpToDate.get({ key: id.toUpperCase(), time });
+}
+
+/**
+ * For the folder of records with no ecosystem: those that the store has an older copy of. The cursor does not limit
+ * them, since an old export can be imported at any time.
+ */
+export function wantsMovedRecords({ db }: Store): IsWanted {
+  const { key, modified, withdrawn } = advisories;
+  const time = sql.placeholder("time");
+  const packages = db
+    .select({ name: advisoryPackages.name })
+    .from(advisoryPackages)
+    .where(and(eq(advisoryPackages.advisory, key), isNotNull(advisoryPackages.affected)));
+  // Some databases withdraw a record without changing its `modified`.
+  const isStillActive = and(eq(modified, time), isNull(withdrawn), exists(packages));
+  const selectOutdated = db
+    .select({ key })
+    .from(advisories)
+    .where(and(eq(key, sql.placeholder("key")), or(lt(modified, time), isStillActive)))
+    .prepare();
+  return (change) => selectOutdated.get({ key: change.id.toUpperCase(), time: change.time }) !== undefined;
+}
+
+export function findChanges(index: string, at: Change, isWanted: IsWanted): Changes {
   const changes: Changes = { wanted: [], newest: at, unreadable: 0 };
   for (const [line] of index.matchAll(/\S[^\r\n]*/g)) {
     const [, date, id] = LINE.exec(line.trim()) ?? [];
@@ -49,8 +80,7 @@ export function findChanges(store: Store, index: string, { at, owed }: Cursor): 
       continue;
     }
     if (compareChanges({ time, id }, changes.newest) > 0) changes.newest = { time, id };
-    const isRecentOrFailed = time >= at.time - OVERLAP_MS || Object.hasOwn(owed, id);
-    if (isRecentOrFailed && !selectUpToDate.get({ key: id.toUpperCase(), time })) changes.wanted.push({ time, id });
+    if (isWanted({ time, id })) changes.wanted.push({ time, id });
   }
   const isBeforeCursor = (change: Change): number => Number(compareChanges(change, at) <= 0);
   changes.wanted.sort((a, b) => isBeforeCursor(a) - isBeforeCursor(b) || compareChanges(a, b));

@@ -1,15 +1,24 @@
 /**
  * Keeps OSV up to date. It imports an ecosystem's whole export once, and after that only the records that its index
- * lists as changed.
+ * lists as changed. A record that loses its packages, as a withdrawn one may, leaves its ecosystem's folder for
+ * `[EMPTY]/`, so that index is read too.
  */
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { counted, DAY_MS, MIB } from "../../base/mod.ts";
 import { importAdvisories, importAdvisoryBytes, RATING_VERSION } from "../advisories/mod.ts";
 import { download, type FeedContext, FeedError, getBytes, getText, invalidResponse, missingFile } from "./http.ts";
-import { type Change, type Cursor, compareChanges, findChanges } from "./osv-changes.ts";
+import {
+  type Change,
+  type Cursor,
+  compareChanges,
+  findChanges,
+  wantsMovedRecords,
+  wantsNewRecords,
+} from "./osv-changes.ts";
 import { addImport, type FeedOptions, type FeedProgress, newProgress } from "./progress.ts";
 import { isDue, readState, saveState } from "./state.ts";
 
+const NO_ECOSYSTEM = "[EMPTY]";
 const INTERVAL_MS = 900_000;
 const RECORDS_PER_ROUND = 1000;
 const ROUND_MS = 60_000;
@@ -34,7 +43,7 @@ interface Round extends OsvOptions {
 
 export async function refreshOsv(context: FeedContext, options: OsvOptions): Promise<FeedProgress> {
   const progress = newProgress();
-  for (const ecosystem of options.ecosystems) {
+  for (const ecosystem of [...options.ecosystems, NO_ECOSYSTEM]) {
     try {
       await refresh({ ...options, context, ecosystem, progress });
     } catch (error) {
@@ -58,7 +67,8 @@ async function refresh(round: Round): Promise<void> {
   if (!forceRefresh && !isDue(state.checkedAt, INTERVAL_MS)) return;
   // The export may lag behind the index by any amount, so the first round compares the whole index with the store.
   const cursor: Cursor = state.cursor ? JSON.parse(state.cursor) : { at: { time: 0, id: "" }, owed: {} };
-  if (cursor.rating !== RATING_VERSION) await importExport(round);
+  const isEcosystem = ecosystem !== NO_ECOSYSTEM;
+  if (isEcosystem && cursor.rating !== RATING_VERSION) await importExport(round);
   cursor.rating = RATING_VERSION;
   saveState(store, feed, { cursor: JSON.stringify(cursor), checkedAt: null });
 
@@ -67,9 +77,11 @@ async function refresh(round: Round): Promise<void> {
     etag: state.etag,
     maxBytes: 64 * MIB,
   });
-  if (index.kind === "missing") throw missingFile(context, `${ecosystem}/modified_id.csv`);
-  if (index.kind === "unchanged") return saveState(store, feed, { checkedAt: Date.now() });
-  const { wanted, newest, unreadable } = findChanges(store, index.body, cursor);
+  // A mirror may hold only the folders of some ecosystems.
+  if (index.kind === "missing" && isEcosystem) throw missingFile(context, `${ecosystem}/modified_id.csv`);
+  if (index.kind !== "body") return saveState(store, feed, { checkedAt: Date.now() });
+  const isWanted = isEcosystem ? wantsNewRecords(store, cursor) : wantsMovedRecords(store);
+  const { wanted, newest, unreadable } = findChanges(index.body, cursor.at, isWanted);
   const deadline = performance.now() + ROUND_MS;
   let [done, failed] = [0, 0];
   function advance(to: Change): void {

@@ -8,9 +8,16 @@ import { collectCycle, type Runner, runCycle } from "../../../src/fleet/runner/m
 import { emptyImportResult } from "../../../src/supply-chain/advisories/import-result.ts";
 import { parseOsv } from "../../../src/supply-chain/advisories/parse-osv.ts";
 import { toOsvRows, writeOsv } from "../../../src/supply-chain/advisories/write-osv.ts";
-import { advisoryGroup, type FeedProgress, importRecords, refreshOsv } from "../../../src/supply-chain/mod.ts";
+import {
+  advisoryGroup,
+  type FeedProgress,
+  importRecords,
+  matchPackages,
+  refreshOsv,
+} from "../../../src/supply-chain/mod.ts";
 import { useFolders } from "../../db/scratch.ts";
 import { zip } from "../advisories/fixtures.ts";
+import { lock } from "../matching/fixtures.ts";
 import { packument, SCRIPT } from "../releases/registry.ts";
 import { daysAgo, type MockFeeds, useMockFeeds } from "./mock.ts";
 
@@ -63,7 +70,7 @@ test("OSV: the export once, then a backlog over rounds, and a line that turns up
   expect(stored(feeds)).toBe("0 1 2");
   await round(feeds, 2);
   await round(feeds, 2);
-  expect(feeds.requests.at(-1)).toBe("304 /osv/npm/modified_id.csv");
+  expect(feeds.requests.at(-2)).toBe("304 /osv/npm/modified_id.csv");
   publish(feeds, [...records, advisory("GHSA-4", 10.5)]);
   await round(feeds);
   expect(stored(feeds)).toBe("0 1 2 3 4");
@@ -108,6 +115,31 @@ test("OSV: a record that was stored unrated is rated by importing the export onc
   expect(advisoryGroup(feeds.store, record.id)).toMatchObject({ severity: "CRITICAL", cvss: 10 });
   await round(feeds);
   expect(feeds.requests.filter((line) => line.endsWith(".zip"))).toHaveLength(2);
+});
+
+test.each([
+  ["later", daysAgo(50)],
+  ["the same", EXPORTED.modified],
+])("OSV: a record that is withdrawn into [EMPTY] with %s `modified` closes its finding", async (_, modified) => {
+  const feeds = newFeeds();
+  publish(feeds, []);
+  feeds.files.set("/osv/[EMPTY]/modified_id.csv", `${daysAgo(1)},GHSA-unknown\n`);
+  await round(feeds);
+  expect((await lock(feeds.store, "shop", ["other@1.0.0"])).opened).toBe(1);
+
+  feeds.files.set("/osv/[EMPTY]/modified_id.csv", `${daysAgo(1)},GHSA-unknown\n${modified},GHSA-0\n`);
+  expect((await round(feeds)).problems).toMatchObject([{ message: expect.stringContaining("GHSA-0.json") }]);
+  feeds.files.set("/osv/[EMPTY]/GHSA-0.json", { id: "GHSA-0", modified, withdrawn: modified });
+  expect(await round(feeds)).toEqual({ counts: { added: 0, updated: 1, waiting: 0 }, problems: [] });
+  expect((await matchPackages(feeds.store)).closed).toBe(1);
+
+  feeds.files.set("/osv/[EMPTY]/modified_id.csv", `${modified},GHSA-0\n`);
+  await round(feeds);
+  expect(advisoryGroup(feeds.store, "GHSA-0")?.withdrawn).toBe(true);
+  expect(feeds.requests.filter((line) => line.includes("[EMPTY]") && !line.endsWith(".csv"))).toEqual([
+    "404 /osv/[EMPTY]/GHSA-0.json",
+    "200 /osv/[EMPTY]/GHSA-0.json",
+  ]);
 });
 
 test("KEV and EPSS degrade a cycle, are tried again at once, and then wait for their interval", async () => {
