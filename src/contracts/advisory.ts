@@ -68,6 +68,16 @@ export const AdvisoryDetailSchema = Type.Object({
       ranges: Type.Array(RangeSchema),
     }),
   ),
+  matched_versions: Type.Array(
+    Type.Object({
+      id: Type.String(),
+      name: Type.String(),
+      version: Type.String(),
+      advisories: Texts,
+      fixed: Texts,
+    }),
+    { description: "The package versions, installed now or earlier, that any record in its alias group affects" },
+  ),
   kev_entries: Type.Array(
     Type.Object({
       cve: Type.String(),

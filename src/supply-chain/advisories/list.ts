@@ -11,6 +11,7 @@ import {
   isNull,
   lt,
   lte,
+  not,
   notInArray,
   or,
   type SQL,
@@ -34,7 +35,7 @@ export interface AdvisoryFilter {
   malicious?: boolean | undefined;
   kev?: boolean | undefined;
   withdrawn?: boolean | undefined;
-  /** Whether it has matched a version that we have or had. */
+  /** Whether it is in force, and it or an alias has matched a version that we have or had. */
   matched?: boolean | undefined;
   /** Modified at or after. */
   since?: number | undefined;
@@ -108,7 +109,8 @@ function* filterConditions(store: Store, filter: AdvisoryFilter): Generator<SQL 
       .select({ key: sql`upper(${matchedAdvisories.advisory})` })
       .from(matchedAdvisories)
       .where(eq(matchedAdvisories.state, "affected"));
-    yield (matched ? inArray : notInArray)(key, keys);
+    const isMatched = sql`(${inArray(key, aliasGroupKeys(keys.getSQL()))} AND ${isNull(advisories.withdrawn)})`;
+    yield matched ? isMatched : not(isMatched);
   }
   if (since !== undefined) yield gte(modified, since);
   if (after) yield and(lte(modified, after.modified), or(lt(modified, after.modified), gt(key, after.key)));

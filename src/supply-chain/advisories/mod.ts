@@ -10,7 +10,7 @@ export { type AdvisoryFilter, hasMoreAdvisories, listAdvisories } from "./list.t
 export type { Affected } from "./match-version.ts";
 export { matchVersion } from "./match-version.ts";
 export type { AdvisoryPackage } from "./package-names.ts";
-export { lookupName } from "./package-names.ts";
+export { lookupName, packageId } from "./package-names.ts";
 export { RATING_VERSION } from "./rating.ts";
 export { readAdvisory } from "./read-advisory.ts";
 export { advisoriesRevision, packageRevision } from "./revisions.ts";

@@ -45,3 +45,8 @@ export function normaliseEcosystem(typed: string): string {
 export function lookupName({ ecosystem, name }: AdvisoryPackage): string {
   return ecosystem === "golang" ? name.toLowerCase() : name;
 }
+
+/** Its `pkgver:` ID, or its `pkg:` ID if the version is not known. */
+export function packageId({ ecosystem, name, version }: AdvisoryPackage & { version: string }): string {
+  return version === "" ? `pkg:${ecosystem}:${name}` : `pkgver:${ecosystem}:${name}@${version}`;
+}

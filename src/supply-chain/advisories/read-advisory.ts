@@ -5,6 +5,7 @@ import type { AdvisoryDetail } from "../../contracts/mod.ts";
 import { advisoryGroup, formatOptionalTime } from "./alias-group.ts";
 import { IS_AFFECTED, PACKAGE_NAME, toAdvisory } from "./list.ts";
 import type { Affected } from "./match-version.ts";
+import { listMatchedVersions } from "./matched-versions.ts";
 import type { AdvisoryBody } from "./parse-osv.ts";
 
 const { advisories, advisoryAliases, advisoryPackages, kevEntries } = tables;
@@ -75,6 +76,7 @@ export function readAdvisory(store: Store, typed: string): AdvisoryDetail {
       ...(JSON.parse(row.body) as AdvisoryBody),
       group,
       affected: listAffected(store, key),
+      matched_versions: listMatchedVersions(store, group),
       kev_entries: exploited.map(({ cve, name, added, due, ransomware }) => ({
         cve,
         name,

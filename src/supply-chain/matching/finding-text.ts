@@ -4,8 +4,9 @@
  */
 import { INVENTORY, type MatchedRule } from "../../contracts/mod.ts";
 import type { RaisedFinding } from "../../findings/mod.ts";
+import { packageId } from "../advisories/mod.ts";
 import { type Assessment, isCertain } from "./severity.ts";
-import { type PackageUsage, packageId } from "./usages.ts";
+import type { PackageUsage } from "./usages.ts";
 
 const MAX_IDS_SHOWN = 3;
 

@@ -6,9 +6,9 @@ import type { Store } from "../../../db/mod.ts";
 import type { Effect, Outcome } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
+import { packageId } from "../advisories/mod.ts";
 import { type Package, parseInstalledPackage } from "./installed-package.ts";
 import { queuePackage } from "./queue.ts";
-import { packageId } from "./usages.ts";
 
 /** These use a project's own copy of a tool if it has one, and fetch the package only if not. */
 const PACKAGE_RUNNERS = new Set(["npx", "bunx", "pnpx"]);

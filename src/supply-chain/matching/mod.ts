@@ -6,4 +6,3 @@ export { type Install, installsBySession } from "./installs.ts";
 export { type MatchOptions, type MatchResult, matchPackages } from "./match.ts";
 export type { PackageLocations } from "./package-findings.ts";
 export type { AdvisoryMatch } from "./threats.ts";
-export { packageId } from "./usages.ts";

@@ -2,7 +2,7 @@
 import type { Store } from "../../../db/mod.ts";
 import type { Severity } from "../../base/mod.ts";
 import { closeFinding, isRaised, raisedFindingId, raiseFinding } from "../../findings/mod.ts";
-import { type AdvisoryPackage, packageRevision } from "../advisories/mod.ts";
+import { type AdvisoryPackage, packageId, packageRevision } from "../advisories/mod.ts";
 import { toFinding } from "./finding-text.ts";
 import { saveMatchedAdvisories } from "./matched-advisories.ts";
 import {
@@ -15,7 +15,7 @@ import {
 } from "./package-findings.ts";
 import { assessThreats } from "./severity.ts";
 import { findThreats, type Threat } from "./threats.ts";
-import { findUsages, type PackageUsage, packageId } from "./usages.ts";
+import { findUsages, type PackageUsage } from "./usages.ts";
 
 /** Call it inside `store.write`. Returns the severities of the findings that it opened, and how many it closed. */
 export function reconcile(store: Store, named: AdvisoryPackage, run?: number): { opened: Severity[]; closed: number } {

@@ -7,7 +7,7 @@ import { and, eq, isNull, sql } from "drizzle-orm";
 import { perStore, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import type { RaisedEvidence } from "../../findings/mod.ts";
-import type { AdvisoryPackage } from "../advisories/mod.ts";
+import { type AdvisoryPackage, packageId } from "../advisories/mod.ts";
 
 const { assets, dependencies, installs, manifests, sessions } = tables;
 
@@ -59,11 +59,6 @@ const statements = perStore(({ db }) => {
 });
 
 type DependencyRow = ReturnType<ReturnType<typeof statements>["selectDependencies"]["all"]>[number];
-
-/** Its `pkgver:` ID, or its `pkg:` ID if the version is not known. */
-export function packageId({ ecosystem, name, version }: AdvisoryPackage & { version: string }): string {
-  return version === "" ? `pkg:${ecosystem}:${name}` : `pkgver:${ecosystem}:${name}@${version}`;
-}
 
 export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[] {
   const machine = `asset:edge:${readMeta(store, "asset_key")}`;

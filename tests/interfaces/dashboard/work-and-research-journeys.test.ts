@@ -3,6 +3,7 @@ import type { Page } from "playwright-core";
 import { readAction } from "../../../src/response/actions/mod.ts";
 import { readCase } from "../../../src/response/cases/mod.ts";
 import { listCandidates } from "../../../src/supply-chain/mod.ts";
+import { advisory, lock, publish } from "../../supply-chain/matching/fixtures.ts";
 import { findSeriousAxeViolations, measureHorizontalOverflow, useBrowser, useCore } from "./browser.ts";
 
 const { test, open } = useBrowser();
@@ -118,5 +119,19 @@ test("advisories start with those that affect the inventory, and a case shows on
   const actions = await page.getByRole("table", { name: "Actions" }).textContent();
   expect(actions).toContain("files.example.net");
   expect(actions).not.toContain("cdn.example.net");
+  expect(tab.problems).toEqual([]);
+});
+
+test("a CVE's page lists the versions that its alias matched", async () => {
+  const core = await demo();
+  await lock(core.store, "shop", ["pad@1.0.0"]);
+  await publish(
+    core.store,
+    advisory("CVE-2026-1111", "pad", { affected: [] }),
+    advisory("GHSA-aaaa", "pad", { aliases: ["CVE-2026-1111"], fixed: "1.2.0" }),
+  );
+  await using tab = await open(core, "/research/advisories/CVE-2026-1111");
+  await tab.page.getByText("Fixed in 1.2.0, according to GHSA-aaaa").waitFor();
+  expect(await tab.page.getByRole("link", { name: "pad@1.0.0" }).count()).toBe(1);
   expect(tab.problems).toEqual([]);
 });

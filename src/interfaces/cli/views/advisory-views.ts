@@ -100,6 +100,13 @@ export function advisoryNote(advisory: AdvisoryDetail, options: ViewOptions): st
     ),
     ...section(
       screen,
+      "Your affected versions",
+      advisory.matched_versions.flatMap(({ name, version, advisories }) =>
+        wrapIndented(screen, "  ", visible(`${name} ${version || "(any version)"}, by ${advisories.join(", ")}`)),
+      ),
+    ),
+    ...section(
+      screen,
       "Details",
       details.flatMap((line) => wrapIndented(screen, "  ", visible(line))),
     ),

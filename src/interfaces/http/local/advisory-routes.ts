@@ -28,7 +28,7 @@ const QuerySchema = Type.Object({
   kev: text("true or false", MAX_LENGTH),
   withdrawn: text("true or false", MAX_LENGTH),
   matched: text(
-    "true or false: whether the advisory has matched a package version that is or was installed",
+    "true or false: whether the advisory or an alias has matched a package version that is or was installed",
     MAX_LENGTH,
   ),
   since: text("Modified since an RFC 3339 time, a date, or an age such as 24h or 7d", MAX_LENGTH),

@@ -1,15 +1,12 @@
 import type { JSX } from "preact";
 import { counted } from "../../../../../base/text/counted.ts";
 import { visible } from "../../../../../base/text/visible.ts";
-import type { AdvisoryDetail, EntityView } from "../../../../../contracts/mod.ts";
-import { entityPath } from "../../data/api.ts";
+import type { AdvisoryDetail } from "../../../../../contracts/mod.ts";
 import { pageUrl } from "../../data/page-urls.ts";
-import { useResource } from "../../data/use-resource.ts";
 import { visibleLines } from "../../ui/format.ts";
 import { Section, TwoColumns } from "../../ui/layout.tsx";
 import { Link, ObjectLink } from "../../ui/link.tsx";
 import { ItemList, TextList } from "../../ui/lists.tsx";
-import { Loaded } from "../../ui/loaded.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { PropertyList, StatCards } from "../../ui/property-list.tsx";
 import { RecordPage } from "../../ui/record-page.tsx";
@@ -47,38 +44,36 @@ function Versions({ versions }: { versions: string[] }): JSX.Element | null {
   );
 }
 
-/** An advisory is in the ontology only if it has matched a package version, so a 404 means that none is affected. */
-function AffectedVersionsInUse({ id }: { id: string }): JSX.Element {
-  const view = useResource<EntityView>(entityPath(`advisory:osv:${id.toUpperCase()}`));
-  const none =
-    "None of your package versions is confirmed to be affected. Possible but unconfirmed matches are listed under Findings.";
+/** Covers the whole alias group. Only a record that has itself matched is in the ontology, and so has a lineage. */
+function AffectedVersionsInUse({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
+  const { id, matched_versions: versions } = advisory;
+  const matched = versions.flatMap(({ advisories }) => advisories);
+  const traced = matched.includes(id) ? id : matched[0];
   return (
     <Section
       title="Your affected versions"
-      aside={view.data && <ObjectLink id={view.data.entity.id} name="Lineage and risk" />}
+      aside={traced && <ObjectLink id={`advisory:osv:${traced.toUpperCase()}`} name="Lineage and risk" />}
     >
-      {view.error?.status === 404 ? (
-        <p class="muted">{none}</p>
-      ) : (
-        <Loaded resource={view}>
-          {({ related }) => (
-            <ItemList items={related.filter(({ entity }) => entity.type === "package_version")} empty={none}>
-              {({ entity, relationship }) => (
-                <div class="item-row">
-                  <ObjectLink id={entity.id} name={visible(entity.name)} />
-                  <span class="muted">{formatFixedVersions(relationship.properties.fixed)}</span>
-                </div>
-              )}
-            </ItemList>
-          )}
-        </Loaded>
-      )}
+      <ItemList
+        items={versions}
+        empty="None of your package versions is confirmed to be affected. Possible but unconfirmed matches are listed under Findings."
+      >
+        {(found) => (
+          <div class="item-row">
+            <ObjectLink id={found.id} name={visible(found.version ? `${found.name}@${found.version}` : found.name)} />
+            <span class="muted">
+              {formatFixedVersions(found.fixed)}
+              {!found.advisories.includes(id) && visible(`, according to ${found.advisories.join(", ")}`)}
+            </span>
+          </div>
+        )}
+      </ItemList>
     </Section>
   );
 }
 
-function formatFixedVersions(fixed: unknown): string {
-  return Array.isArray(fixed) && fixed.length > 0 ? visible(`Fixed in ${fixed.join(", ")}`) : "No fix is known";
+function formatFixedVersions(fixed: string[]): string {
+  return fixed.length > 0 ? visible(`Fixed in ${fixed.join(", ")}`) : "No fix is known";
 }
 
 function AdvisorySidePanel({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
@@ -111,7 +106,7 @@ function AdvisorySidePanel({ advisory }: { advisory: AdvisoryDetail }): JSX.Elem
 }
 
 function AdvisoryBody({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
-  const { id, group, kev, epss, details } = advisory;
+  const { group, kev, epss, details } = advisory;
   return (
     <TwoColumns side={<AdvisorySidePanel advisory={advisory} />}>
       <StatCards
@@ -127,7 +122,7 @@ function AdvisoryBody({ advisory }: { advisory: AdvisoryDetail }): JSX.Element {
           {ransomware && ", including by ransomware"}.{due && ` CISA's deadline for fixing it is ${due.slice(0, 10)}.`}
         </Notice>
       ))}
-      <AffectedVersionsInUse id={id} />
+      <AffectedVersionsInUse advisory={advisory} />
       <Section title="Affected packages">
         <ItemList items={advisory.affected} empty="This advisory lists no packages.">
           {({ ecosystem, name, release, ranges, versions }) => (
