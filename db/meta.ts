@@ -33,6 +33,8 @@ type MetaKey =
   | "queued_revision"
   /** The store's revision when matching last had nothing left to do. */
   | "matched_revision"
+  /** 1 once the stored advisories have been rated by their CVSS 4 vectors too. */
+  | "cvss4_rated"
   /** How far scans have compared calls with those that the guard judged, and each runtime's latest outage. */
   | "guard_liveness"
   | "analyser_version"

@@ -89,9 +89,14 @@ function isSet(config: Config, name: `SECOPS_${string}`): boolean {
   }
 }
 
+function isMatchingDue(store: Store): boolean {
+  const revision = readNumber(store, "revision");
+  return readNumber(store, "matched_revision") !== revision || (revision > 0 && !readNumber(store, "cvss4_rated"));
+}
+
 async function updateMatches(store: Store, { run, pause, strict, warn }: AfterChangeOptions): Promise<MatchResult> {
   try {
-    if (readNumber(store, "matched_revision") !== readNumber(store, "revision")) {
+    if (isMatchingDue(store)) {
       const { matchPackages } = await import("../supply-chain/mod.ts");
       const { groupAlertsSince } = await import("../response/cases/mod.ts");
       // Every alert has been raised by the time matching ends, so that is when new ones join their findings' cases.

@@ -11,7 +11,7 @@ export type { Affected } from "./match-version.ts";
 export { matchVersion } from "./match-version.ts";
 export type { AdvisoryPackage } from "./package-names.ts";
 export { lookupName, packageId } from "./package-names.ts";
-export { RATING_VERSION } from "./rating.ts";
+export { rateStoredAdvisories } from "./rate-stored.ts";
 export { readAdvisory } from "./read-advisory.ts";
 export { advisoriesRevision, packageRevision } from "./revisions.ts";
 export { VERSION_ORDERS } from "./versions/ecosystems.ts";

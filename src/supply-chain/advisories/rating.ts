@@ -10,9 +10,6 @@ export interface Rating {
   vectors: string[];
 }
 
-/** Raise it when the same record would be rated differently. The OSV collector then imports its exports again. */
-export const RATING_VERSION = 2;
-
 const VECTOR = /^(?:CVSS|AV):[A-Z\d.:/]{1,250}$/;
 const EMBEDDED_MALICIOUS_CODE = "CWE-506";
 const SYNONYMS = new Map(Object.entries({ moderate: "medium", important: "high", negligible: "low" }));
@@ -20,6 +17,10 @@ const SYNONYMS = new Map(Object.entries({ moderate: "medium", important: "high",
 function highestScore(vectors: string[]): number | undefined {
   const scores = vectors.flatMap((vector) => cvssScore(vector) ?? []);
   return scores.length > 0 ? Math.max(...scores) : undefined;
+}
+
+export function highestScore3Or4(vectors: string[]): number | undefined {
+  return highestScore(vectors.filter((vector) => cvssVersion(vector) !== "2.0"));
 }
 
 /**
@@ -37,7 +38,7 @@ export function rateAdvisory(key: string, record: Fields): Rating {
     .flatMap((text) => (typeof text === "string" ? text.trim().toUpperCase() : []));
   const vectors = [...new Set(texts.filter((text) => VECTOR.test(text)))];
   const words = texts.map((text) => findWord(SYNONYMS.get(text.toLowerCase()) ?? text, SEVERITIES));
-  const v3or4 = highestScore(vectors.filter((vector) => cvssVersion(vector) !== "2.0"));
+  const v3or4 = highestScore3Or4(vectors);
   const v2 = highestScore(vectors.filter((vector) => cvssVersion(vector) === "2.0"));
   const malicious =
     key.startsWith("MAL-") || listOf(fieldsOf(record.database_specific).cwe_ids).includes(EMBEDDED_MALICIOUS_CODE);

@@ -20,8 +20,6 @@ export interface Cursor {
   at: Change;
   /** The records that could not be fetched or read, each with the time of its first failure. */
   owed: Record<string, number>;
-  /** The `RATING_VERSION` with which the export was imported. */
-  rating?: number;
 }
 
 export function compareChanges(a: Change, b: Change): number {

@@ -5,7 +5,7 @@
  */
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { counted, DAY_MS, MIB } from "../../base/mod.ts";
-import { importAdvisories, importAdvisoryBytes, RATING_VERSION } from "../advisories/mod.ts";
+import { importAdvisories, importAdvisoryBytes } from "../advisories/mod.ts";
 import { download, type FeedContext, FeedError, getBytes, getText, invalidResponse, missingFile } from "./http.ts";
 import {
   type Change,
@@ -68,8 +68,7 @@ async function refresh(round: Round): Promise<void> {
   // The export may lag behind the index by any amount, so the first round compares the whole index with the store.
   const cursor: Cursor = state.cursor ? JSON.parse(state.cursor) : { at: { time: 0, id: "" }, owed: {} };
   const isEcosystem = ecosystem !== NO_ECOSYSTEM;
-  if (isEcosystem && cursor.rating !== RATING_VERSION) await importExport(round);
-  cursor.rating = RATING_VERSION;
+  if (isEcosystem && !state.cursor) await importExport(round);
   saveState(store, feed, { cursor: JSON.stringify(cursor), checkedAt: null });
 
   const index = await getText(context, {

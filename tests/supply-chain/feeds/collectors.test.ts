@@ -5,9 +5,6 @@ import { createRunner } from "../../../src/app/runner/mod.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { runnerLocalControl } from "../../../src/fleet/runner/cycle.ts";
 import { collectCycle, type Runner, runCycle } from "../../../src/fleet/runner/mod.ts";
-import { emptyImportResult } from "../../../src/supply-chain/advisories/import-result.ts";
-import { parseOsv } from "../../../src/supply-chain/advisories/parse-osv.ts";
-import { toOsvRows, writeOsv } from "../../../src/supply-chain/advisories/write-osv.ts";
 import {
   advisoryGroup,
   type FeedProgress,
@@ -97,24 +94,6 @@ test.each([
   publish(feeds, records);
   expect((await round(feeds)).problems).toEqual([]);
   expect(stored(feeds)).toBe("0 1 2 3");
-});
-
-test("OSV: a record that was stored unrated is rated by importing the export once more", async () => {
-  const feeds = newFeeds();
-  const score = "CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:H/SI:H/SA:H";
-  const record = { ...EXPORTED, severity: [{ type: "CVSS_V4", score }] };
-  publish(feeds, []);
-  feeds.files.set("/osv/npm/all.zip", zipOf(record));
-  await round(feeds);
-  const parsed = parseOsv(record);
-  const unrated = toOsvRows({ ...parsed, record: { ...parsed.record, severity: null, cvss: null } });
-  writeOsv(feeds.store, [unrated], emptyImportResult().records);
-  feeds.store.sqlite.run("UPDATE feed_states SET cursor = json_remove(cursor, '$.rating')");
-  expect(advisoryGroup(feeds.store, record.id)?.severity).toBeNull();
-  expect((await round(feeds)).counts.updated).toBe(1);
-  expect(advisoryGroup(feeds.store, record.id)).toMatchObject({ severity: "CRITICAL", cvss: 10 });
-  await round(feeds);
-  expect(feeds.requests.filter((line) => line.endsWith(".zip"))).toHaveLength(2);
 });
 
 test.each([
