@@ -6,7 +6,16 @@
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { counted, DAY_MS, MIB } from "../../base/mod.ts";
 import { importAdvisories, importAdvisoryBytes } from "../advisories/mod.ts";
-import { download, type FeedContext, FeedError, getBytes, getText, invalidResponse, missingFile } from "./http.ts";
+import {
+  download,
+  type FeedContext,
+  FeedError,
+  type FeedResponse,
+  getBytes,
+  getText,
+  invalidResponse,
+  missingFile,
+} from "./http.ts";
 import {
   type Change,
   type Cursor,
@@ -71,13 +80,7 @@ async function refresh(round: Round): Promise<void> {
   if (isEcosystem && !state.cursor) await importExport(round);
   saveState(store, feed, { cursor: JSON.stringify(cursor), checkedAt: null });
 
-  const index = await getText(context, {
-    path: ecosystemPath(round, "modified_id.csv"),
-    etag: state.etag,
-    maxBytes: 64 * MIB,
-  });
-  // A mirror may hold only the folders of some ecosystems.
-  if (index.kind === "missing" && isEcosystem) throw missingFile(context, `${ecosystem}/modified_id.csv`);
+  const index = await getIndex(round, state.etag);
   if (index.kind !== "body") return saveState(store, feed, { checkedAt: Date.now() });
   const isWanted = isEcosystem ? wantsNewRecords(store, cursor) : wantsMovedRecords(store);
   const { wanted, newest, unreadable } = findChanges(index.body, cursor.at, isWanted);
@@ -111,6 +114,21 @@ async function refresh(round: Round): Promise<void> {
       context,
       `${ecosystem}/modified_id.csv has ${counted(unreadable, "line")} not of the form <time>,<id>`,
     );
+}
+
+/** A mirror may lack `[EMPTY]/`. A bucket that cannot be listed answers 403 for a file that it lacks, not 404. */
+async function getIndex(round: Round, etag: string | null): Promise<FeedResponse<string>> {
+  const { context, ecosystem } = round;
+  const isOptional = ecosystem === NO_ECOSYSTEM;
+  try {
+    const index = await getText(context, { path: ecosystemPath(round, "modified_id.csv"), etag, maxBytes: 64 * MIB });
+    if (index.kind === "missing" && !isOptional) throw missingFile(context, `${ecosystem}/modified_id.csv`);
+    return index;
+  } catch (error) {
+    const isForbidden = error instanceof FeedError && error.reason === "http_error" && error.status === 403;
+    if (isOptional && isForbidden) return { kind: "missing" };
+    throw error;
+  }
 }
 
 /** Downloads to a file beside the store, since an export is too large to hold in memory. */

@@ -121,6 +121,18 @@ test.each([
   ]);
 });
 
+test.each([
+  ["[EMPTY]", 403, 0],
+  ["[EMPTY]", 404, 0],
+  ["[EMPTY]", 500, 1],
+  ["npm", 403, 1],
+])("OSV: the index of %s answers %d, which makes %d problems", async (folder, status, count) => {
+  const feeds = newFeeds();
+  publish(feeds, []);
+  feeds.files.set(`/osv/${folder}/modified_id.csv`, () => new Response("No", { status }));
+  expect((await round(feeds)).problems).toHaveLength(count);
+});
+
 test("KEV and EPSS degrade a cycle, are tried again at once, and then wait for their interval", async () => {
   const feeds = newFeeds();
   const cycle = (): ReturnType<typeof collectCycle> => collectCycle(newRunner(feeds, ["kev", "epss"]));
