@@ -25,3 +25,12 @@ export function fieldsOf(value: unknown): Fields {
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
+
+export function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
+
+/** The value under a name such as `plugins.entries.secops`. Undefined if a part of it is missing. */
+export function settingAt(settings: Fields, dottedName: string): unknown {
+  return dottedName.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], settings);
+}

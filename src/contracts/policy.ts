@@ -69,7 +69,7 @@ export const GUARD_TOOL = "guard";
 /** The `tool` of a host's record that the guard's hook failed. */
 export const GUARD_HOOK_TOOL = "guard-hook";
 
-/** How the guard's reason starts when it refuses a call. */
+/** How the guard's reason starts when it refuses a call. A scan recognises a denied call by it. */
 export const GUARD_REFUSAL = "Blocked by secops";
 
 /** How the guard's reason starts when it has the agent ask the user. */

@@ -2,7 +2,7 @@
 
 import { findWord, formatTime, messageOf, SEVERITIES, visible } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
-import { GUARD_QUESTION } from "../contracts/mod.ts";
+import { GUARD_QUESTION, GUARD_REFUSAL } from "../contracts/mod.ts";
 import {
   createContext,
   type GuardDecision,
@@ -89,8 +89,7 @@ function toVerdict({ decision, cause, match, command }: Judgement): Verdict {
   const offer = command
     ? ` The user can allow it once by running \`${sanitise(command, MAX_COMMAND_LENGTH)}\` in their own terminal, or for a while by adding \`--for 1h\`.`
     : "";
-  // The reason must start with "Blocked", which is how a scan recognises a denied call in a transcript.
-  return { action: "block", reason: `Blocked by secops: ${what}. ${ADVICE[cause ?? "rule"]}${offer}` };
+  return { action: "block", reason: `${GUARD_REFUSAL}: ${what}. ${ADVICE[cause ?? "rule"]}${offer}` };
 }
 
 export function effectiveSettings({ active }: PolicyState, overrides: GuardOverrides): GuardSettings {
@@ -126,7 +125,7 @@ export function openGuard(options: GuardOptions): Guard {
       }
     }
     if (!effectiveSettings(policy(), overrides).failClosed) return { action: "allow" };
-    return { action: "block", reason: `Blocked by secops: its guard failed and is set to fail closed. ${message}` };
+    return { action: "block", reason: `${GUARD_REFUSAL}: its guard failed and is set to fail closed. ${message}` };
   }
 
   function review(block: Block): Review {

@@ -2,7 +2,7 @@
 
 import { homedir } from "node:os";
 import { atLeast, fieldsOf } from "../base/mod.ts";
-import type { AgentEvent, CallEvent, Match } from "../contracts/mod.ts";
+import { type AgentEvent, type CallEvent, GUARD_REFUSAL, type Match } from "../contracts/mod.ts";
 import type { SettingsSource } from "../detection/analyser/mod.ts";
 import { leadingMatch } from "../detection/engine/mod.ts";
 import {
@@ -39,7 +39,7 @@ import { NO_ORIGIN, nextId, type Step, type StepOptions, step } from "./step.ts"
 
 const WRAPPER_TOOL = "tool_call";
 const DECISION_BY_MODE = { observe: "observed", ask: "asked", block: "blocked" } as const;
-const BLOCKED: CallResult = { outcome: "denied", reason: "Blocked by secops", output: "" };
+const BLOCKED: CallResult = { outcome: "denied", reason: GUARD_REFUSAL, output: "" };
 const HOME = homedir();
 
 interface NamedCall extends HookOrigin {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from "node:path";
 import { decodeText, makePrivateFolder, replaceFile } from "../../base/files/mod.ts";
 import { sha256Json } from "../../base/hash/mod.ts";
-import { codeOf, DAY_MS, fieldsOf, formatTime, HOUR_MS, MIB, parseJson } from "../../base/mod.ts";
+import { codeOf, DAY_MS, fieldsOf, formatTime, HOUR_MS, isTextList, MIB, parseJson } from "../../base/mod.ts";
 import { ALLOWANCES_FOLDER } from "../self-allowance.ts";
 import type { Act } from "./act.ts";
 
@@ -40,10 +40,6 @@ export interface Allowance extends AllowanceRequest {
   once: boolean;
   /** RFC 3339. */
   until: string;
-}
-
-function isTextList(value: unknown): boolean {
-  return Array.isArray(value) && value.every((item) => typeof item === "string");
 }
 
 function isRequest(value: unknown): value is AllowanceRequest {

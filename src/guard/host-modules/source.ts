@@ -1,4 +1,4 @@
-import { parseJson } from "../../base/mod.ts";
+import { isTextList, parseJson } from "../../base/mod.ts";
 import { ASK_SECOPS } from "./ask-secops.ts";
 import { OPENCODE_PLUGIN } from "./opencode.ts";
 import { PI_EXTENSION } from "./pi.ts";
@@ -23,7 +23,7 @@ ${ASK_SECOPS}${BODIES[runtime]}`;
 export function argvOfHostModule(saved: string): string[] | undefined {
   const text = saved.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
   const argv = parseJson(COMMAND_LINE.exec(text)?.[1] ?? "");
-  if (!Array.isArray(argv) || argv.length === 0 || !argv.every((word) => typeof word === "string")) return undefined;
+  if (!isTextList(argv) || argv.length === 0) return undefined;
   const runtimes = Object.keys(BODIES) as ModuleRuntime[];
   return runtimes.some((runtime) => hostModuleSource(runtime, argv) === text) ? argv : undefined;
 }

@@ -1,8 +1,8 @@
 /** The record of where `guard install` has put the guard. It holds none of the agents' settings. */
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { cannotRead, decodeText, describeFileError, replaceFile } from "../../base/files/mod.ts";
-import { fieldsOf, isFields, parseJson, SecopsError } from "../../base/mod.ts";
+import { readTextFile, replaceFile } from "../../base/files/mod.ts";
+import { fieldsOf, isFields, isTextList, parseJson, SecopsError } from "../../base/mod.ts";
 
 const FORMAT = "secops.guard-installations.v1";
 
@@ -35,10 +35,6 @@ export function installationsPath(dataDir: string): string {
   return join(dataDir, "guard", "installed.json");
 }
 
-function isTextList(value: unknown): boolean {
-  return Array.isArray(value) && value.every((item) => typeof item === "string");
-}
-
 function isInstallation(value: unknown): boolean {
   const { since, files, argv } = fieldsOf(value);
   return typeof since === "string" && !Number.isNaN(Date.parse(since)) && isTextList(files) && isTextList(argv);
@@ -48,13 +44,7 @@ function isInstallation(value: unknown): boolean {
 export function readInstallations(dataDir: string): Map<string, GuardInstallation> {
   const path = installationsPath(dataDir);
   if (!existsSync(path)) return new Map();
-  let text: string;
-  try {
-    text = decodeText(readFileSync(path));
-  } catch (cause) {
-    throw cannotRead(path, describeFileError(cause), cause);
-  }
-  const { format, agents } = fieldsOf(parseJson(text.trim()));
+  const { format, agents } = fieldsOf(parseJson(readTextFile(path, { lossy: true }).trim()));
   if (format !== FORMAT || !isFields(agents) || !Object.values(agents).every(isInstallation)) {
     throw new SecopsError(`Cannot use ${path}: it is damaged, or from another release. Run secops guard install`);
   }

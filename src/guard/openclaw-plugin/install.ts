@@ -68,12 +68,11 @@ export async function installPlugin(
 /** Lets the plugin see prompts. Returns false if OpenClaw refuses, as a release from before the setting does. */
 export async function grantPromptAccess(config: Config, location: PluginLocation): Promise<boolean> {
   const { env, stateDir } = locate(config, location);
-  const granted = findOpenClawCli(env, stateDir)?.set(PROMPT_ACCESS, "true");
-  return (
-    (await granted?.then(
-      () => true,
-      () => false,
-    )) ?? false
+  const cli = findOpenClawCli(env, stateDir);
+  if (!cli) return false;
+  return cli.set(PROMPT_ACCESS, "true").then(
+    () => true,
+    () => false,
   );
 }
 

@@ -1,24 +1,20 @@
 /** Where Gemini CLI's hooks are set, and what switches them off. */
 import { listOf } from "../../base/mod.ts";
 import type { HookFormat } from "../../detection/analyser/mod.ts";
-import { isFalse, managedFile, projectFiles, systemFolder, userFile } from "../shared/hook-settings.ts";
+import { isFalse, systemFolder } from "../shared/hook-settings.ts";
+import { locateSettings } from "./hook-locations.ts";
 
 export const GEMINI_CLI_HOOKS: HookFormat = {
   runtime: "gemini-cli",
   events: ["BeforeAgent", "BeforeTool", "AfterTool"],
   callEvent: "BeforeTool",
-  locate(environment) {
-    const { env, home, cwd } = environment;
-    const folder = `${env.GEMINI_CLI_HOME || home}/.gemini`;
-    const system = systemFolder(environment, "gemini-cli", "GeminiCli");
-    return [
-      userFile(folder, "settings.json"),
-      userFile(folder, ".env"),
-      ...projectFiles(cwd, ".gemini/settings.json", ".gemini/.env"),
-      managedFile(env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || `${system}/settings.json`),
-      managedFile(env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || `${system}/system-defaults.json`),
-    ];
-  },
+  locate: (environment) =>
+    locateSettings(environment, {
+      user: `${environment.env.GEMINI_CLI_HOME || environment.home}/.gemini`,
+      project: ".gemini",
+      system: systemFolder(environment, "gemini-cli", "GeminiCli"),
+      variablePrefix: "GEMINI_CLI",
+    }),
   files: /\/\.gemini\/(?:settings\.json|\.env)$|\/gemini-?cli\/(?:settings|system-defaults)\.json$/i,
   comments: /\.json$/,
   entry: {

@@ -1,23 +1,19 @@
 /** Where Qwen Code's hooks are set, and what switches them off. */
 import type { HookFormat } from "../../detection/analyser/mod.ts";
-import { managedFile, projectFiles, systemFolder, userFile } from "../shared/hook-settings.ts";
+import { locateSettings } from "../gemini-cli/hook-locations.ts";
+import { systemFolder } from "../shared/hook-settings.ts";
 
 export const QWEN_CODE_HOOKS: HookFormat = {
   runtime: "qwen-code",
   events: ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"],
   callEvent: "PreToolUse",
-  locate(environment) {
-    const { env, home, cwd } = environment;
-    const folder = env.QWEN_HOME || `${home}/.qwen`;
-    const system = systemFolder(environment, "qwen-code", "QwenCode");
-    return [
-      userFile(folder, "settings.json"),
-      userFile(folder, ".env"),
-      ...projectFiles(cwd, ".qwen/settings.json", ".qwen/.env"),
-      managedFile(env.QWEN_CODE_SYSTEM_SETTINGS_PATH || `${system}/settings.json`),
-      managedFile(env.QWEN_CODE_SYSTEM_DEFAULTS_PATH || `${system}/system-defaults.json`),
-    ];
-  },
+  locate: (environment) =>
+    locateSettings(environment, {
+      user: environment.env.QWEN_HOME || `${environment.home}/.qwen`,
+      project: ".qwen",
+      system: systemFolder(environment, "qwen-code", "QwenCode"),
+      variablePrefix: "QWEN_CODE",
+    }),
   files: /\/\.qwen\/(?:settings\.json|\.env)$|\/qwen-?code\/(?:settings|system-defaults)\.json$/i,
   comments: /\.json$/,
   entry: {

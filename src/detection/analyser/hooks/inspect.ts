@@ -1,5 +1,5 @@
 /** Finds the guard's hooks in a runtime's settings, and says what would keep them from running or from blocking. */
-import { type Fields, fieldsOf, listOf, parseJson } from "../../../base/mod.ts";
+import { type Fields, fieldsOf, listOf, parseJson, settingAt } from "../../../base/mod.ts";
 import {
   commandOf,
   failsClosed,
@@ -13,7 +13,7 @@ import {
 import { skipsHooks, steersHook } from "./environment.ts";
 import { type GuardCommand, mentionsGuard, parseGuardArgv, parseGuardCommand } from "./guard-command.ts";
 import type { HookEntryFormat, HookFormat, HookLocation, SettingsFile } from "./hook-format.ts";
-import { findRepeatedKey, parseSettings, settingAt } from "./settings-text.ts";
+import { findRepeatedKey, parseSettings } from "./settings-text.ts";
 
 /** A hook may need this long on a busy machine. A runtime lets the call through when its hook times out. */
 const MIN_TIMEOUT_SECONDS = 2;

@@ -1,5 +1,5 @@
 /** Reads a whole file of settings as its runtime would. */
-import { type Fields, fieldsOf, isFields, parseJson } from "../../../base/mod.ts";
+import { type Fields, isFields, parseJson } from "../../../base/mod.ts";
 import { type ConfigNode, parseBracketed } from "../autorun/config-tree.ts";
 import type { HookFormat } from "./hook-format.ts";
 
@@ -115,8 +115,4 @@ export function findRepeatedKey(json: string, isHook: (value: string) => boolean
   }
   leadsToHook(parseBracketed(withoutComments(json).replace(STRING_OR_SPACE, (_, string = "") => string)));
   return repeated;
-}
-
-export function settingAt(settings: Fields, dottedName: string): unknown {
-  return dottedName.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], settings);
 }

@@ -5,14 +5,10 @@ import type { AllowanceRequest } from "../../../guard/allowances/mod.ts";
 import type { Result } from "../result.ts";
 import { clip, paint, remainingWidth, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { fields, section } from "./parts.ts";
-import { formatClock, formatDay } from "./times.ts";
-
-function formatMoment(time: string): string {
-  return `${formatDay(time)} ${formatClock(time)}`;
-}
+import { formatTimestamp } from "./times.ts";
 
 function termOf({ once, until }: AllowanceSummary): string {
-  return `${once ? "once, before" : "until"} ${formatMoment(until)}`;
+  return `${once ? "once, before" : "until"} ${formatTimestamp(until)}`;
 }
 
 /** The reasons come last, next to the question, where a long call cannot push them off the screen. */
@@ -21,7 +17,7 @@ export function blockedActLines(request: AllowanceRequest, screen: Screen): stri
   const indented = (texts: string[], style?: "warning"): string[] =>
     texts.flatMap((text) => [...wrapIndented(screen, "  ", visible(text), style)]);
   return [
-    ...fields(screen, { Agent: runtime, Tool: tool, Folder: folder, Blocked: formatMoment(time) }),
+    ...fields(screen, { Agent: runtime, Tool: tool, Folder: folder, Blocked: formatTimestamp(time) }),
     ...section(screen, "The call", indented([summary])),
     ...section(screen, "Why it was blocked", indented(reasons)),
     ...section(screen, "Take care", indented(cautions, "warning")),

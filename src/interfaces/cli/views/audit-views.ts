@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
 import { clip, pad, paint, remainingWidth, type Screen } from "../terminal/mod.ts";
 import { checkLimit } from "./limited-list.ts";
-import { formatClock, formatDay } from "./times.ts";
+import { formatTimestamp } from "./times.ts";
 
 export function auditListResult({ store, screen }: Context, filter: AuditFilter): Result {
   const entries = listAudit(store, filter);
@@ -42,7 +42,7 @@ function accessLine({ time, actor, status, method, route, subject, code, count }
 /** One line for each entry: when, who, which action, and what it changed. */
 function* auditTable(entries: Iterable<AuditEntry>, screen: Screen): Generator<string> {
   for (const { seq, time, actor, action, subject, detail } of entries) {
-    const stamp = paint(screen, "dim", `${String(seq).padStart(4)}  ${formatDay(time)} ${formatClock(time)}`);
+    const stamp = paint(screen, "dim", `${String(seq).padStart(4)}  ${formatTimestamp(time)}`);
     const lead = `${stamp}  ${pad(visible(actor), 8)}  ${pad(visible(action), 19)}  `;
     yield lead + clip(visible(`${subject}  ${describe(detail)}`.trimEnd()), remainingWidth(screen, lead));
   }

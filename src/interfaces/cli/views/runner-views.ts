@@ -10,7 +10,7 @@ import type {
 } from "../../../fleet/runner/mod.ts";
 import { pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { fields, suggestions, type ViewOptions } from "./parts.ts";
-import { formatClock, formatDay } from "./times.ts";
+import { formatTimestamp } from "./times.ts";
 
 const STATE_STYLES = { succeeded: "bold", degraded: "warning", failed: "error" } as const;
 
@@ -96,8 +96,4 @@ function outboxText({ outbox: { sent, depth, set_aside } }: Cycle): string {
 
 function stateText(state: CycleState, screen: Screen): string {
   return paint(screen, STATE_STYLES[state], state);
-}
-
-function formatTimestamp(time: string): string {
-  return `${formatDay(time)} ${formatClock(time)}`;
 }

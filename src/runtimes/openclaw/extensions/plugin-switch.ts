@@ -1,4 +1,4 @@
-import { fieldsOf, listOf } from "../../../base/mod.ts";
+import { fieldsOf, listOf, settingAt } from "../../../base/mod.ts";
 import type { Account } from "../../reader.ts";
 import { movedConfigs } from "../discovery/locations.ts";
 import { readConfig } from "../state/config.ts";
@@ -15,7 +15,7 @@ function readConfigOf(stateFolder: string, { env, home }: Account): ReturnType<t
 /** The value of `PROMPT_ACCESS`. Throws if the configuration is unreadable. */
 export async function readPromptAccess(stateFolder: string, account: Account): Promise<unknown> {
   const { fields } = await readConfigOf(stateFolder, account);
-  return PROMPT_ACCESS.split(".").reduce<unknown>((value, key) => fieldsOf(value)[key], fields);
+  return settingAt(fields, PROMPT_ACCESS);
 }
 
 /** The setting that keeps OpenClaw from loading our plugin, if there is one. Throws if the configuration is unreadable. */
