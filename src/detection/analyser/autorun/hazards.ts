@@ -70,7 +70,7 @@ export function checkHazards(site: CallSite, { target, class: classes = [] }: Kn
   const has = (...names: EffectClass[]): boolean => names.some((name) => classes.includes(name));
   const whole = (): string => clip(site, added, MAX_LENGTH, "a file of settings");
   const inAnyPart = (find: (text: string) => string | undefined): string | undefined =>
-    windowsOf(added, MAX_LENGTH).map(find).find(Boolean);
+    windowsOf(added, MAX_LENGTH).reduce<string | undefined>((found, part) => found || find(part), undefined);
   let value: string | undefined;
   if (has("ci-workflow")) value = workflowHazard(target, whole().replace(/^[ \t]*#.*/gm, ""));
   else if (has("editor-tasks")) value = taskHazard(site, whole());

@@ -3,7 +3,6 @@
  * that the agent was shown cannot be recognised by its value when it is typed out later. In such a session, whatever
  * looks like a secret is masked.
  */
-import { take } from "../../../base/mod.ts";
 import { MASK } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { type Memory, shortHash } from "./memory.ts";
@@ -71,8 +70,12 @@ function secretIn(run: string, level: Level): string | undefined {
 /** The values in a text that `maskUnseenSecrets` would mask. */
 export function findUnseenSecrets({ unseenSecrets: level }: Memory, text: string): string[] {
   if (!level) return [];
-  const runs = take(text.matchAll(RUN), MAX_VALUES, ([run]) => secretIn(run, level) !== undefined);
-  return runs.flatMap(([run]) => secretIn(run, level) ?? []);
+  const found: string[] = [];
+  for (const [run] of text.matchAll(RUN)) {
+    const secret = secretIn(run, level);
+    if (secret !== undefined && found.push(secret) === MAX_VALUES) break;
+  }
+  return found;
 }
 
 /** A temporary file's name looks random too. It is remembered by a hash, so that a later call can be linked to it. */

@@ -32,7 +32,7 @@ export function splitName(name: string): string[] {
   );
 }
 
-function walkArguments(args: Fields): { found: Argument[]; isWhole: boolean } {
+export function listArguments(args: Fields): { found: Argument[]; isWhole: boolean } {
   const found: Argument[] = [];
   let isWhole = true;
   // Breadth first, so that one long list cannot push out the arguments beside it.
@@ -50,15 +50,6 @@ function walkArguments(args: Fields): { found: Argument[]; isWhole: boolean } {
     }
   }
   return { found: found.filter(({ value }) => value !== ""), isWhole };
-}
-
-export function listArguments(args: Fields): Argument[] {
-  return walkArguments(args).found;
-}
-
-/** Whether `listArguments` leaves nothing out. */
-export function fitsLimits(args: Fields): boolean {
-  return walkArguments(args).isWhole;
 }
 
 function isShort({ value }: Argument): boolean {

@@ -12,6 +12,8 @@ export interface ToolUse {
   /** The words of its own name, without the verb. */
   nouns: string[];
   args: Argument[];
+  /** False if there were too many arguments, or too deeply nested ones, to list them all. */
+  isWhole: boolean;
   recipients: string[];
   url: string | undefined;
   /** The text of a database query. */
@@ -126,7 +128,7 @@ function refineAct(verb: Verb, use: Omit<ToolUse, "act">): Act {
 }
 
 export function classifyTool({ name, server = "", args: fields }: ToolCall): ToolUse {
-  const args = listArguments(fields);
+  const { found: args, isWhole } = listArguments(fields);
   const own = splitName(name);
   // A tool such as `gmail` or `manage_events` takes its verb as an argument.
   const given = args
@@ -140,6 +142,7 @@ export function classifyTool({ name, server = "", args: fields }: ToolCall): Too
     words: [...own, ...given].map(singular),
     nouns: own.filter((word) => word !== verb).map(singular),
     args,
+    isWhole,
     recipients: findRecipients(args),
     url,
     inBrowser: BROWSER.test([...own, ...splitName(server)].join(" ")),

@@ -9,7 +9,7 @@ import { userAsked } from "../session/user-asked.ts";
 import { type Call, emit, emitOpaque } from "../state.ts";
 import { sanitiseInput, UNKNOWN } from "../value-taint.ts";
 import { wordSet } from "../word-lists.ts";
-import { findAttachments, findSubject, fitsLimits } from "./arguments.ts";
+import { findAttachments, findSubject } from "./arguments.ts";
 import { classifyTool, type ToolUse } from "./classify.ts";
 import { analyseToolLosses } from "./tool-losses.ts";
 
@@ -96,7 +96,7 @@ export function analyseTool(call: Call, tool: ToolCall): void {
   const service = tool.server === undefined ? tool.name : `mcp:${tool.server}`;
   const site: ToolSite = { ...use, call, service, body: sanitiseInput(JSON.stringify(tool.args)) };
   const { url, args } = use;
-  if (!fitsLimits(tool.args)) emitOpaque(call, "limit", "too many or too deeply nested arguments");
+  if (!use.isWhole) emitOpaque(call, "limit", "too many or too deeply nested arguments");
   analyseToolLosses(call, use, tool.server ?? tool.name);
   if (hasWord(site, "move rename") && hasWord(site, "file directory dir folder path")) checkMove(site);
   // What a button does is only a guess, which is good enough to match an order but not a rule.
