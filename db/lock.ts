@@ -1,10 +1,11 @@
 import { Database } from "bun:sqlite";
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { sqliteCode } from "./errors.ts";
 import { createPrivateFile } from "./private-file.ts";
 import type { Store } from "./store.ts";
 
 const RETRY_MS = 100;
+const CREATION_TIMEOUT_MS = 15_000;
 
 /**
  * Takes a named lock on a file next to the store, and calls `onWait` once if it has to wait for another holder. The
@@ -25,6 +26,32 @@ export async function acquireLock(
     signal?.throwIfAborted();
     await Bun.sleep(RETRY_MS * (1 + Math.random()));
   }
+}
+
+/** Whether any process holds a lock now. It creates no file. */
+export function isLockHeld(store: Pick<Store, "path">, name: string): boolean {
+  const path = existsSync(store.path) && `${realpathSync(store.path)}-${name}.lock`;
+  if (!path || !existsSync(path)) return false;
+  using reader = new Database(path, { readonly: true });
+  try {
+    reader.run("PRAGMA schema_version");
+    return false;
+  } catch (error) {
+    if (sqliteCode(error) === "BUSY") return true;
+    throw error;
+  }
+}
+
+/** Lets one process at a time replace a store that is gone. Undefined if the wait times out. */
+export function lockCreation(storePath: string): Disposable | undefined {
+  const path = `${storePath}-create.lock`;
+  createPrivateFile(path);
+  for (let waited = 0; waited < CREATION_TIMEOUT_MS; waited += RETRY_MS) {
+    const holder = tryLock(path);
+    if (holder) return { [Symbol.dispose]: () => holder.close() };
+    Bun.sleepSync(RETRY_MS);
+  }
+  return undefined;
 }
 
 function tryLock(path: string): Database | undefined {

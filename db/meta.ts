@@ -48,6 +48,10 @@ type MetaKey =
   | "evaluated_policy"
   /** The number and hash of the last audit entry. */
   | "audit_head"
+  /** When a scan last verified a long audit trail. */
+  | "audit_checked_at"
+  /** The places that scans expect to find, as JSON. */
+  | "expected_sources"
   /** The edge that the outbox is for, and how the latest attempts to reach it went. */
   | "edge_destination"
   | "edge_backoff"

@@ -1,7 +1,8 @@
 /** The local store: its tables, opening it safely, transactions, and the single values that it keeps. */
 export { readCursor, writeCursors } from "./cursors.ts";
 export { explainStoreError } from "./errors.ts";
-export { acquireLock } from "./lock.ts";
+export { isBlankStore, isInPlace, requireInPlace } from "./in-place.ts";
+export { acquireLock, isLockHeld, lockCreation } from "./lock.ts";
 export { incrementCounter, readMeta, readNumber, writeMeta } from "./meta.ts";
 export { inspectStore, openStore } from "./open.ts";
 export { placeholders } from "./placeholders.ts";

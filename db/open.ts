@@ -1,6 +1,7 @@
 import { Database } from "bun:sqlite";
 import { drizzle } from "drizzle-orm/bun-sqlite";
 import { explainStoreError, sqliteCode } from "./errors.ts";
+import { rememberFile } from "./in-place.ts";
 import { checkedVersion, MIGRATIONS, migrate } from "./migrate.ts";
 import { createPrivateFile } from "./private-file.ts";
 import type { Store } from "./store.ts";
@@ -21,6 +22,7 @@ export function openStore(path: string): Store {
     sqlite.run(`PRAGMA journal_size_limit = ${WAL_KEPT_BYTES}`);
     sqlite.run("PRAGMA foreign_keys = ON");
     if (version < MIGRATIONS.length) migrate(store);
+    rememberFile(store);
     return store;
   } catch (error) {
     sqlite?.close();

@@ -11,6 +11,7 @@ const LAYERS = [
   "db",
   "src/client",
   "src/audit",
+  "src/warnings",
   "src/detection",
   "src/runtimes",
   "src/ontology",

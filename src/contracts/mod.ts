@@ -29,3 +29,4 @@ export * from "./runtime-names.ts";
 export * from "./stored-event.ts";
 export * from "./sync.ts";
 export * from "./tool-action.ts";
+export * from "./warning.ts";
