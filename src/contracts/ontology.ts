@@ -156,6 +156,7 @@ export const RiskSchema = Type.Object({
     evidence: Factor,
     freshness: Factor,
   }),
+  path: Type.Array(Text, { description: "The IDs on the one path that the factors come from, ending at an asset" }),
   missing_context: Type.Array(Text),
   proposal: Type.Object({
     kind: Text,

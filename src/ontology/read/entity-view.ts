@@ -65,7 +65,7 @@ function missingContext(entity: Entity, view: Pick<EntityView, "related" | "evid
     for (const property of ["criticality", "exposure"])
       if (!(property in entity.properties)) missing.push(`Its ${property} is not set`);
   }
-  if (view.evidence.length === 0) missing.push("No evidence reference supports it");
+  if (view.evidence.length === 0) missing.push("It has no evidence reference of its own");
   if (entity.freshness.state === "stale")
     missing.push(`No source has seen it for over ${ONTOLOGY_LIMITS.freshDays} days`);
   return missing;

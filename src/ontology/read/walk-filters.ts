@@ -39,17 +39,6 @@ const FROM_ADVISORY = followWhere((name, rule, far) =>
     : rule.downstream === far,
 );
 
-export function excludeType(
-  follow: WalkOptions["follow"],
-  excluded: RelationshipType | undefined,
-): WalkOptions["follow"] {
-  if (excluded === undefined) return follow;
-  return (type) => {
-    const sides = follow(type);
-    return { out: sides.out.filter((name) => name !== excluded), in: sides.in.filter((name) => name !== excluded) };
-  };
-}
-
 export function isAdvisory(type: EntityType): boolean {
   return type === "advisory" || type === "vulnerability";
 }

@@ -1,18 +1,18 @@
 /**
- * The six factors of risk. Each is the worst value among the related entities, and names the entity that it came from.
- * It is null if none of them gives a value.
+ * The six factors of risk along one path. Each names the entity that it came from, and is null if none gives a value.
  */
 import type { Entity, RiskFactor } from "../../contracts/mod.ts";
 import { isAdvisory } from "../read/walk-filters.ts";
 
-/** An entity, and the entities that affect its risk. */
+/** An entity, and the entities on one of its paths. */
 export interface RiskInputs {
   subject: Entity;
-  /** Findings, alerts and advisories that concern it. */
+  /** A finding or an advisory, and the others that describe the same flaw. */
   threats: Entity[];
-  /** The assets that it reaches. */
+  /** The asset that the threat reaches. */
   assets: Entity[];
-  evidence: number;
+  /** For the subject and each threat. */
+  evidence: { id: string; count: number }[];
 }
 
 type FactorReading = [value: number, words: string] | undefined;
@@ -23,7 +23,7 @@ const EXPOSURE = scale({ internet: 1, public: 1, external: 1, internal: 0.6, pri
 const OUTCOME = scale({ succeeded: 1, failed: 0.5, denied: 0.2 });
 /** The reachability of an asset whose exposure is not set. */
 const DEFAULT_REACHABILITY = 0.6;
-const ENOUGH_EVIDENCE = 3;
+export const ENOUGH_EVIDENCE = 3;
 const FRESHNESS = { fresh: 1, stale: 0.5, expired: 0.2 };
 
 function scale(description: Record<string, number>): (given: unknown) => number | undefined {
@@ -90,6 +90,19 @@ export function readExposure({ properties: { exposure } }: Entity): FactorReadin
   return value === undefined ? undefined : [value, `has exposure ${exposure}`];
 }
 
+function readEvidence(evidence: RiskInputs["evidence"]): RiskFactor {
+  const holders = evidence.filter(({ count }) => count > 0);
+  const total = holders.reduce((sum, { count }) => sum + count, 0);
+  if (total === 0) return { value: 0, reason: "No evidence reference supports it" };
+  const holder = `${holders.map(({ id }) => id).join(", ")} ${holders.length > 1 ? "have" : "has"}`;
+  return total >= ENOUGH_EVIDENCE
+    ? { value: 1, reason: `${holder} ${ENOUGH_EVIDENCE} or more evidence references` }
+    : {
+        value: Math.round((total / ENOUGH_EVIDENCE) * 100) / 100,
+        reason: `${holder} ${total} of the ${ENOUGH_EVIDENCE} evidence references that would count in full`,
+      };
+}
+
 export function computeFactors({
   subject,
   threats,
@@ -117,20 +130,14 @@ export function computeFactors({
     asset_criticality: worstReading(
       assets,
       readCriticality,
-      assets.length > 0 ? "No asset that it reaches has a criticality set" : "It is not known to reach any asset",
+      assets[0] ? `${assets[0].id} has no criticality set` : "It is not known to reach any asset",
     ),
     reachability: worstReading(
       assets,
       reached,
       assets.length > 0 ? "Its exposure is not set" : "It is not known to be deployed or to have run anywhere",
     ),
-    evidence: {
-      value: Math.round(Math.min(evidence / ENOUGH_EVIDENCE, 1) * 100) / 100,
-      reason:
-        evidence >= ENOUGH_EVIDENCE
-          ? `${ENOUGH_EVIDENCE} or more evidence references support it`
-          : `${evidence} of ${ENOUGH_EVIDENCE} evidence references that would count in full`,
-    },
+    evidence: readEvidence(evidence),
     freshness: {
       value: FRESHNESS[state],
       reason:

@@ -31,6 +31,7 @@ export function riskNote(risk: Risk, screen: Screen): string[] {
     `${paint(screen, level === "UNKNOWN" ? "dim" : level, visible(level))}  ${risk.score} of 100  ${visible(risk.entity_id)}`,
     dim(screen, `as of ${formatMinute(risk.as_of)} UTC`),
     ...section(screen, "Factors", reasons),
+    ...section(screen, "Path", risk.path.length > 1 ? wrapIndented(screen, "  ", visible(risk.path.join(" → "))) : []),
     ...section(
       screen,
       "Missing context",

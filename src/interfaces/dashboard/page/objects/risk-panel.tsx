@@ -90,6 +90,11 @@ export function RiskPanel({ risk, known }: { risk: Risk; known: Entity[] }): JSX
           <Factor key={name} name={name} known={known} {...factor} />
         ))}
       </ul>
+      {risk.path.length > 1 && (
+        <p class="muted">
+          The factors come from this path: <TextWithLinks text={risk.path.join(" → ")} known={known} />
+        </p>
+      )}
       <Proposal {...risk} known={known} />
     </>
   );
