@@ -155,6 +155,15 @@ test("evidence is the path's own, and its holder is named", async () => {
   expect((await graph.entity(PACKAGE)).missing_context).toEqual(["It has no evidence reference of its own"]);
 });
 
+test("an advisory is supported by its finding on the same machine", async () => {
+  const graph = await twoMachines([...has(ON_PROD, BAD, PROD), ...found(FINDING, BAD, LAPTOP)], {
+    [FINDING]: { severity: "CRITICAL", advisories: ["MAL-1"] },
+  });
+  await graph.send({ evidence: [{ entity_id: FINDING, locator: "a", summary: "" }] });
+  const evidence = async (id) => (await graph.risk(id)).factors.evidence.value;
+  expect([await evidence(ON_LAPTOP), await evidence(ON_PROD)]).toEqual([0.33, 0]);
+});
+
 test("a package with more versions than a walk covers still finds the affected one", async () => {
   const graph = await twoMachines();
   for (const major of [2, 3]) {

@@ -11,7 +11,7 @@ export interface RiskInputs {
   threats: Entity[];
   /** The asset that the threat reaches. */
   assets: Entity[];
-  /** For the subject and each threat. */
+  /** For the subject, the threats and their findings. */
   evidence: { id: string; count: number }[];
 }
 
@@ -94,7 +94,10 @@ function readEvidence(evidence: RiskInputs["evidence"]): RiskFactor {
   const holders = evidence.filter(({ count }) => count > 0);
   const total = holders.reduce((sum, { count }) => sum + count, 0);
   if (total === 0) return { value: 0, reason: "No evidence reference supports it" };
-  const holder = `${holders.map(({ id }) => id).join(", ")} ${holders.length > 1 ? "have" : "has"}`;
+  const holder = `${holders
+    .slice(0, ENOUGH_EVIDENCE)
+    .map(({ id }) => id)
+    .join(", ")} ${holders.length > 1 ? "have" : "has"}`;
   return total >= ENOUGH_EVIDENCE
     ? { value: 1, reason: `${holder} ${ENOUGH_EVIDENCE} or more evidence references` }
     : {

@@ -12,9 +12,13 @@ export interface RiskPath {
   threats: Node[];
   /** One asset, or a service and one asset that it runs on. Empty if the threat is not known to reach any. */
   assets: Node[];
+  /** The findings that the advisory raised there, which are evidence for it. */
+  findings: Node[];
   /** The IDs along the path. */
   route: string[];
 }
+
+type Place = Pick<RiskPath, "assets" | "route">;
 
 interface Graph extends Flow, Pick<Surroundings, "located"> {
   /** Undefined for a threat or an asset that has expired. */
@@ -96,11 +100,11 @@ function findConcerns(graph: Graph, anchor: Node): Concern[] {
 }
 
 /** The assets downstream of a node. A service comes with each asset that it runs on. */
-function findPlaces(graph: Graph, start: Node): Omit<RiskPath, "threats">[] {
+function findPlaces(graph: Graph, start: Node): Place[] {
   const isLiveAsset = (node: Node): boolean => isAsset(node) && graph.entity(node) !== undefined;
   const step = (node: Node): Node[] =>
     isAsset(node) || (node.n !== start.n && !passesOn(graph, node)) ? [] : graph.next(node);
-  const toPlaces = (visit: Visit): Omit<RiskPath, "threats">[] => {
+  const toPlaces = (visit: Visit): Place[] => {
     const route = routeTo(visit);
     const hosts = graph.next(visit.node).filter(isLiveAsset);
     if (hosts.length === 0) return [{ assets: [visit.node], route }];
@@ -124,13 +128,18 @@ function describeFlaw(graph: Graph, threat: Node): Node[] {
   return [threat, ...advisories, ...advisories.flatMap(advisoriesOf)];
 }
 
-/** An advisory no longer threatens an asset once all its findings there are dismissed. */
-function isDismissedAt(graph: Graph, findings: readonly Node[], assets: readonly Node[]): boolean {
-  const there = findings.filter((finding) => {
-    const places = graph.next(finding).filter(isAsset);
-    return places.length === 0 || assets.length === 0 || places.some(({ n }) => assets.some((asset) => asset.n === n));
-  });
-  return there.length > 0 && there.map(graph.entity).every((entity) => entity && isDismissed(entity));
+/** If either is on no known asset, the finding may be about the same place. */
+function isAt(graph: Graph, finding: Node, assets: readonly Node[]): boolean {
+  const places = graph.next(finding).filter(isAsset);
+  return places.length === 0 || assets.length === 0 || places.some(({ n }) => assets.some((asset) => asset.n === n));
+}
+
+function areAllDismissed(graph: Graph, findings: readonly Node[]): boolean {
+  return findings.length > 0 && findings.map(graph.entity).every((entity) => entity && isDismissed(entity));
+}
+
+function orNowhere(places: Place[]): Place[] {
+  return places.length > 0 ? places : [{ assets: [], route: [] }];
 }
 
 function memoize<T>(compute: (node: Node) => T): (node: Node) => T {
@@ -144,9 +153,11 @@ export function findPaths(root: Node, surroundings: Surroundings, entity: Graph[
   const graph: Graph = { ...toFlow(edges), located, entity };
   const placesOf = memoize((node) => findPlaces(graph, node));
   const flawOf = memoize((threat) => [...new Map(describeFlaw(graph, threat).map((node) => [node.n, node])).values()]);
+  const findingsOf = memoize(({ id }) =>
+    nodes.filter((node) => isFinding(node) && namedAdvisories(graph, node).includes(idKey(id))),
+  );
   // A version stays dangerous, however its findings were triaged.
-  const triaged = root.type.startsWith("package") || isAdvisory(root.type) ? [] : nodes.filter(isFinding);
-  const findingsOf = memoize(({ id }) => triaged.filter((node) => namedAdvisories(graph, node).includes(idKey(id))));
+  const ignoresTriage = root.type.startsWith("package") || isAdvisory(root.type);
 
   const concerns = anchors
     .flatMap((anchor) => findConcerns(graph, anchor))
@@ -156,14 +167,15 @@ export function findPaths(root: Node, surroundings: Surroundings, entity: Graph[
     );
   const paths = concerns.flatMap(({ threat, route, via }) => {
     const threats = flawOf(threat).filter((node) => entity(node) !== undefined);
-    const places = placesOf(via);
-    return (places.length > 0 ? places : [{ assets: [], route: [] }])
-      .filter(({ assets }) => !isDismissedAt(graph, findingsOf(threat), assets))
-      .map((place) => ({ threats, assets: place.assets, route: [...new Set([...route, ...place.route])] }));
+    return orNowhere(placesOf(via))
+      .map(({ assets, route: rest }) => ({
+        threats,
+        assets,
+        findings: findingsOf(threat).filter((finding) => isAt(graph, finding, assets)),
+        route: [...new Set([...route, ...rest])],
+      }))
+      .filter(({ findings }) => ignoresTriage || !areAllDismissed(graph, findings));
   });
   if (paths.length > 0) return paths;
-  const places = anchors.flatMap(placesOf);
-  return places.length > 0
-    ? places.map((place) => ({ threats: [], ...place }))
-    : [{ threats: [], assets: [], route: [] }];
+  return orNowhere(anchors.flatMap(placesOf)).map((place) => ({ threats: [], findings: [], ...place }));
 }

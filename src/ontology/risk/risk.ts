@@ -73,7 +73,10 @@ async function findWorstPath(context: OntologyContext, root: Node): Promise<Scor
   const toEntities = (nodes: Node[]): Entity[] => nodes.flatMap(({ id }) => entities.get(id) ?? []);
   const scored = findPaths(root, surroundings, ({ id }) => entities.get(id)).map((path) => {
     const threats = path.threats.filter(({ n }) => n !== root.n);
-    const evidence = [root, ...threats].map((node) => ({ id: node.id, count: evidenceOf(node) }));
+    const evidence = [...new Set([root, ...threats, ...path.findings])].map((node) => ({
+      id: node.id,
+      count: evidenceOf(node),
+    }));
     return scorePath({ subject, threats: toEntities(threats), assets: toEntities(path.assets), evidence }, path.route);
   });
   return { ...pickWorst(scored), truncated: surroundings.truncated };
