@@ -29,7 +29,11 @@ const run = defineTool({
       valueHint: "SPAN",
       description: "Time between cycles, such as 30s or 1h (default: 5m)",
     },
-    poll: { type: "string", valueHint: "SPAN", description: "Time between checks for commands (default: 30s)" },
+    poll: {
+      type: "string",
+      valueHint: "SPAN",
+      description: "Time between checks for commands (default: 30s, and 150s on an idle edge)",
+    },
   },
   async run(args, context) {
     if (args._.includes("")) throw new UsageError("PATH is empty.");

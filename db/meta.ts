@@ -55,6 +55,9 @@ type MetaKey =
   /** The edge that the outbox is for, and how the latest attempts to reach it went. */
   | "edge_destination"
   | "edge_backoff"
+  /** What the edge should hold of this machine's history, and how many records it manages in one sync. */
+  | "edge_history"
+  | "edge_batch_size"
   /** How many claimed commands the runner has finished, for each coordinator. */
   | "local_claims"
   | "edge_claims"

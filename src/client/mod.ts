@@ -3,4 +3,4 @@
 export type { Client } from "./client.ts";
 export { createClient } from "./client.ts";
 export { failureOf } from "./failure.ts";
-export { RetryLaterError } from "./transport.ts";
+export { ForeignResponseError, RetryLaterError } from "./transport.ts";

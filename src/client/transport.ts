@@ -30,6 +30,16 @@ export class RetryLaterError extends ProblemError {
   }
 }
 
+/** A response that is not from secops, such as the error page of a proxy or of the hosting platform. */
+export class ForeignResponseError extends SecopsError {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
 export type Bytes = string | Uint8Array<ArrayBuffer>;
 
 interface ApiRequest {
@@ -76,7 +86,8 @@ export function createTransport(options: ClientOptions): Send {
     if (response.ok || !Check(ProblemSchema, value)) {
       const message = `Cannot use the response from ${base}: it is HTTP ${response.status}, and not from secops`;
       // A proxy in front of the server may send `Retry-After` too.
-      throw wait > 0 && !response.ok ? new RetryLaterError("unavailable", message, wait) : new SecopsError(message);
+      if (wait > 0 && !response.ok) throw new RetryLaterError("unavailable", message, wait);
+      throw new ForeignResponseError(message, response.status);
     }
     const { code, detail, errors } = value;
     if (wait > 0) throw new RetryLaterError(code, detail, wait);

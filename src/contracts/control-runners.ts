@@ -23,24 +23,6 @@ const GuardsSchema = Type.Array(Type.Object({ runtime: Word, state: oneOf(GUARD_
   description: "The agents in which the guard is installed, and whether it judges their calls",
 });
 
-export const HeartbeatSchema = Type.Object({
-  runner: Runner,
-  asset: Type.Optional(Type.String({ maxLength: 512, description: "The machine's `asset:edge:` ID" })),
-  version: Type.Optional(Word),
-  /** The number of the runner's latest cycle. */
-  sequence: Type.Optional(Count),
-  state: Type.Optional(oneOf(CYCLE_STATES)),
-  /** When the next heartbeat is due. The coordinator uses this to detect that a runner has gone silent. */
-  interval_seconds: Type.Optional(Count),
-  outbox: Type.Optional(OutboxDepthSchema),
-  /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
-  audit_head: Type.Optional(AuditHeadSchema),
-  guards: Type.Optional(GuardsSchema),
-  /** By the runner's clock. It distinguishes a delayed heartbeat from one sent by a restored store. */
-  sent_at: Type.Optional(Time),
-});
-export type Heartbeat = Static<typeof HeartbeatSchema>;
-
 export const CollectorSummarySchema = Type.Object({
   name: Word,
   state: oneOf(CYCLE_STATES),
@@ -63,6 +45,40 @@ export const SnapshotSchema = Type.Object({
 });
 export type Snapshot = Static<typeof SnapshotSchema>;
 
+const HistoryReportSchema = Type.Object(
+  {
+    /** `unchecked`: it was sent without keeping receipts, so it has to be sent again. */
+    state: oneOf(["sending", "sent", "unchecked"]),
+    receipts: Type.Array(Type.String({ pattern: "^\\d{1,16}:[0-9a-f]{32}$" }), {
+      maxItems: CONTROL_LIMITS.receipts,
+      description: "The idempotency keys, after `RUNNER:`, of the last sync that was confirmed and of those since",
+    }),
+  },
+  { description: "What the server should hold of this machine's records" },
+);
+export type HistoryReport = Static<typeof HistoryReportSchema>;
+
+export const HeartbeatSchema = Type.Object({
+  runner: Runner,
+  asset: Type.Optional(Type.String({ maxLength: 512, description: "The machine's `asset:edge:` ID" })),
+  version: Type.Optional(Word),
+  /** The number of the runner's latest cycle. */
+  sequence: Type.Optional(Count),
+  state: Type.Optional(oneOf(CYCLE_STATES)),
+  /** When the next heartbeat is due. The coordinator uses this to detect that a runner has gone silent. */
+  interval_seconds: Type.Optional(Count),
+  outbox: Type.Optional(OutboxDepthSchema),
+  /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
+  audit_head: Type.Optional(AuditHeadSchema),
+  guards: Type.Optional(GuardsSchema),
+  history: Type.Optional(HistoryReportSchema),
+  /** The cycle's snapshot, to save a request. It was taken if the response has `commands_waiting`. */
+  snapshot: Type.Optional(SnapshotSchema),
+  /** By the runner's clock. It distinguishes a delayed heartbeat from one sent by a restored store. */
+  sent_at: Type.Optional(Time),
+});
+export type Heartbeat = Static<typeof HeartbeatSchema>;
+
 /** The response to a heartbeat or a snapshot. */
 export const AcknowledgementSchema = Type.Object({
   runner: Runner,
@@ -70,6 +86,12 @@ export const AcknowledgementSchema = Type.Object({
   current: Type.Boolean({
     description: "false if the server already had a newer report from this runner, and kept that one",
   }),
+  history_missing: Type.Optional(
+    Type.Boolean({ description: "For a heartbeat with `history`: true if the runner must send everything again" }),
+  ),
+  commands_waiting: Type.Optional(
+    Type.Boolean({ description: "For a heartbeat with `snapshot`: false if a claim would find no command" }),
+  ),
 });
 export type Acknowledgement = Static<typeof AcknowledgementSchema>;
 

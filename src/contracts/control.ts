@@ -5,6 +5,8 @@ export const CONTROL_LIMITS = {
   /** A command fails when this many of its leases have run out. */
   leases: 3,
   collectors: 16,
+  /** The maximum number of sync receipts that one heartbeat asks about. */
+  receipts: 32,
   detailLength: 500,
   noteLength: 2000,
   snapshotBytes: 16 * 1024,

@@ -1,10 +1,18 @@
 /** Keeps each runner's latest heartbeat and snapshot, in whatever order they arrive. */
 
-import { badParameter, formatTime, type Statement } from "../../base/mod.ts";
+import { badParameter, formatTime, type SqlValue, type Statement } from "../../base/mod.ts";
 import { findSecrets } from "../../base/redact/mod.ts";
-import { type Acknowledgement, CONTROL_LIMITS, HeartbeatSchema, SnapshotSchema } from "../../contracts/mod.ts";
+import {
+  type Acknowledgement,
+  CONTROL_LIMITS,
+  HeartbeatSchema,
+  type Snapshot,
+  SnapshotSchema,
+} from "../../contracts/mod.ts";
 import { fieldError, type OntologyContext, parseAbsoluteTime } from "../../ontology/mod.ts";
 import type { TokenScope } from "./context.ts";
+import { isHistoryMissing, type StoredHeartbeat } from "./history-check.ts";
+import { hasOpenCommand } from "./leases.ts";
 import { ASSET_PREFIX } from "./owners.ts";
 import { parseRunnerBody } from "./request-bodies.ts";
 import { checkOwnership, parseOwnableId, retryOnDuplicateKey } from "./token-scope.ts";
@@ -28,27 +36,26 @@ function isNewerSql(kind: MessageKind): string {
 }
 
 const RUNNER = "workspace = ?1 AND name = ?2";
-const INSERT_RUNNER = "INSERT INTO control_runners (workspace, name, heard_at) VALUES (?1, ?2, ?3)";
+const REGISTER = "INSERT INTO control_runners (workspace, name, heard_at) VALUES (?1, ?2, ?3) ON CONFLICT DO NOTHING";
+/** For a heartbeat that came too late to be kept. D1 charges for each row written, so any other writes one. */
+const MARK_HEARD = `UPDATE control_runners SET heard_at = ?3 WHERE ${RUNNER} AND heard_at <> ?3`;
 const [HEAD_SENT, HEAD_STORED] = ["(?4 ->> '$.audit_head.sequence')", "(audit_head ->> 'sequence')"];
-const STATEMENTS: Record<MessageKind, { register: string; update: string }> = {
-  heartbeat: {
-    register: `${INSERT_RUNNER} ON CONFLICT DO UPDATE SET heard_at = ?3`,
-    update: `
-      UPDATE control_runners SET heartbeat = ?4, heartbeat_at = ?3, heartbeat_time = ?5,
-        audit_head = coalesce(?4 -> 'audit_head', audit_head),
-        audit_alarm = iif(
-          ${HEAD_SENT} < ${HEAD_STORED} OR (${HEAD_SENT} = ${HEAD_STORED} AND ?4 ->> '$.audit_head.hash' <> audit_head ->> 'hash'),
-          json_object('reason', iif(${HEAD_SENT} < ${HEAD_STORED}, 'went_backwards', 'changed'), 'at', ?3,
-            'from', json(audit_head), 'to', ?4 -> 'audit_head'),
-          audit_alarm)
-      WHERE ${RUNNER} AND ${isNewerSql("heartbeat")}`,
-  },
-  snapshot: {
-    register: `${INSERT_RUNNER} ON CONFLICT DO NOTHING`,
-    update: `
-      UPDATE control_runners SET snapshot = ?4, snapshot_at = ?3, snapshot_time = ?5, heard_at = ?3
-      WHERE ${RUNNER} AND snapshot IS NOT ?4 AND ${isNewerSql("snapshot")}`,
-  },
+const UPDATES: Record<MessageKind, string> = {
+  // `?6` is the snapshot that came with it, if any, and `?7` that snapshot's time.
+  heartbeat: `
+    UPDATE control_runners SET heartbeat = ?4, heartbeat_at = ?3, heartbeat_time = ?5, heard_at = ?3,
+      snapshot = coalesce(?6, snapshot), snapshot_at = iif(?6 IS NULL, snapshot_at, ?3),
+      snapshot_time = iif(?6 IS NULL, snapshot_time, ?7),
+      audit_head = coalesce(?4 -> 'audit_head', audit_head),
+      audit_alarm = iif(
+        ${HEAD_SENT} < ${HEAD_STORED} OR (${HEAD_SENT} = ${HEAD_STORED} AND ?4 ->> '$.audit_head.hash' <> audit_head ->> 'hash'),
+        json_object('reason', iif(${HEAD_SENT} < ${HEAD_STORED}, 'went_backwards', 'changed'), 'at', ?3,
+          'from', json(audit_head), 'to', ?4 -> 'audit_head'),
+        audit_alarm)
+    WHERE ${RUNNER} AND ${isNewerSql("heartbeat")}`,
+  snapshot: `
+    UPDATE control_runners SET snapshot = ?4, snapshot_at = ?3, snapshot_time = ?5, heard_at = ?3
+    WHERE ${RUNNER} AND snapshot IS NOT ?4 AND ${isNewerSql("snapshot")}`,
 };
 
 /**
@@ -68,14 +75,15 @@ function serialiseAndCheck(value: object): string {
 async function storeIfNewer(
   { sql, workspace, now }: OntologyContext,
   sent: { runner: string },
-  { kind, createdAt, first = [] }: { kind: MessageKind; createdAt: number | undefined; first?: Statement[] },
+  { kind, values, first = [] }: { kind: MessageKind; values: SqlValue[]; first?: Statement[] },
 ): Promise<Acknowledgement> {
   const { runner } = sent;
   const [time, text] = [now(), serialiseAndCheck(sent)];
   await sql.batch([
     ...first,
-    { sql: STATEMENTS[kind].register, params: [workspace, runner, time] },
-    { sql: STATEMENTS[kind].update, params: [workspace, runner, time, text, createdAt ?? null] },
+    { sql: REGISTER, params: [workspace, runner, time] },
+    { sql: UPDATES[kind], params: [workspace, runner, time, text, ...values] },
+    ...(kind === "heartbeat" ? [{ sql: MARK_HEARD, params: [workspace, runner, time] }] : []),
   ]);
   const stored = await sql.query(`SELECT 1 FROM control_runners WHERE ${RUNNER} AND ${kind} = ?3`, [
     workspace,
@@ -90,17 +98,31 @@ export async function recordHeartbeat(
   body: unknown,
   scope?: TokenScope,
 ): Promise<Acknowledgement> {
-  const sent = parseRunnerBody(HeartbeatSchema, body, scope);
+  const { snapshot, ...sent } = parseRunnerBody(HeartbeatSchema, body, scope);
   const createdAt = parseAbsoluteTime("/sent_at", sent.sent_at);
   const asset = sent.asset === undefined ? undefined : (parseOwnableId(sent.asset) ?? "");
   if (asset?.startsWith(ASSET_PREFIX) === false)
     throw badParameter("/asset", `Expected an ID that starts with ${ASSET_PREFIX}`);
-  const beat = { ...sent, asset };
-  return retryOnDuplicateKey(async () => {
+  if (snapshot && snapshot.runner !== sent.runner)
+    throw badParameter("/snapshot/runner", "Expected the heartbeat's runner");
+  const withSnapshot = snapshot ? [serialiseAndCheck(snapshot), snapshotTime(snapshot, "/snapshot")] : [null, null];
+  const history_missing = await isHistoryMissing(context, sent);
+  const beat: StoredHeartbeat = { ...sent, asset, history_missing };
+  const acknowledgement = await retryOnDuplicateKey(async () => {
     const first =
       scope && asset ? await checkOwnership(context, [{ id: asset, path: "/asset", claim: "runner" }], scope) : [];
-    return storeIfNewer(context, beat, { kind: "heartbeat", createdAt, first });
+    return storeIfNewer(context, beat, { kind: "heartbeat", values: [createdAt ?? null, ...withSnapshot], first });
   });
+  return {
+    ...acknowledgement,
+    ...(history_missing !== undefined && { history_missing }),
+    ...(snapshot && { commands_waiting: await hasOpenCommand(context, sent.runner) }),
+  };
+}
+
+function snapshotTime({ started_at, finished_at }: Snapshot, path = ""): number | null {
+  const startedAt = parseAbsoluteTime(`${path}/started_at`, started_at);
+  return parseAbsoluteTime(`${path}/finished_at`, finished_at) ?? startedAt ?? null;
 }
 
 export async function recordSnapshot(
@@ -109,9 +131,5 @@ export async function recordSnapshot(
   scope?: TokenScope,
 ): Promise<Acknowledgement> {
   const sent = parseRunnerBody(SnapshotSchema, body, scope);
-  const startedAt = parseAbsoluteTime("/started_at", sent.started_at);
-  return storeIfNewer(context, sent, {
-    kind: "snapshot",
-    createdAt: parseAbsoluteTime("/finished_at", sent.finished_at) ?? startedAt,
-  });
+  return storeIfNewer(context, sent, { kind: "snapshot", values: [snapshotTime(sent)] });
 }

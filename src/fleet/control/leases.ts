@@ -11,6 +11,7 @@ import {
   RenewalSchema,
   ReportSchema,
 } from "../../contracts/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
 import {
   commandNotFound,
   EXPIRED_DETAIL,
@@ -45,6 +46,10 @@ const CLAIM = `
   WHERE n = (SELECT min(n) FROM (${oldestWaitingSql("?3")} UNION ALL ${oldestWaitingSql("NULL")}))
     AND NOT EXISTS (SELECT 1 FROM control_commands WHERE workspace = ?1 AND claim_key = ?4 AND claimed_by = ?3)`;
 
+// A running command counts, because its lease may have run out or the response to its claim been lost.
+const OPEN = "SELECT 1 FROM control_commands WHERE workspace = ?1 AND state IN ('queued', 'recovered', 'running')";
+const ANY_OPEN = `${OPEN} AND runner = ?2 UNION ALL ${OPEN} AND runner IS NULL LIMIT 1`;
+
 const HOLDS_LEASE = `
   workspace = ?1 AND id = ?3 AND lease = ?4 AND state = 'running' AND lease_expires_at > ?2
   AND (?5 IS NULL OR claimed_by = ?5)`;
@@ -64,6 +69,11 @@ export function parseLeaseSeconds(text: string | undefined): number {
   throw new SecopsError(
     `Cannot use "${text}" for SECOPS_LEASE_SECONDS: it takes a whole number from 1 to ${MAX_LEASE_SECONDS}`,
   );
+}
+
+/** If this is false, a claim by the runner would find nothing. */
+export async function hasOpenCommand({ sql, workspace }: OntologyContext, runner: string): Promise<boolean> {
+  return (await sql.query(ANY_OPEN, [workspace, runner])).length > 0;
 }
 
 export async function claimCommand(context: ControlContext, body: unknown, scope?: TokenScope): Promise<Claim> {

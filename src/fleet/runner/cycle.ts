@@ -7,9 +7,10 @@ import { type Control, createControl, parseLeaseSeconds } from "../control/mod.t
 import { combineStates, runCollectors } from "./collectors.ts";
 import { deliverOutbox } from "./deliver.ts";
 import type { EdgeConnection } from "./edge-connection.ts";
+import { sendHeartbeat } from "./heartbeat.ts";
 import type { DeliveryResult } from "./history.ts";
 import { type Cycle, listCycles, saveCycle } from "./history.ts";
-import { buildHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
+import { buildEdgeHeartbeat, buildHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
 import { outboxDepth } from "./outbox.ts";
 import type { Runner } from "./runner.ts";
 
@@ -45,21 +46,30 @@ export async function collectCycle(runner: Runner): Promise<Cycle> {
   };
 }
 
-/** Sends a saved cycle's heartbeat and snapshot, and the projection. Returns the cycle, updated with the results. */
+/**
+ * Sends a saved cycle's heartbeat and snapshot, and the projection. Returns the cycle, updated with the results. With
+ * `combine`, the heartbeat carries the snapshot and asks whether commands wait, so an idle cycle takes one request.
+ */
 export async function publishCycle(
   runner: Runner,
   connection: EdgeConnection | undefined,
-  collected: Cycle,
+  { cycle: collected, combine = false }: { cycle: Cycle; combine?: boolean },
 ): Promise<Cycle> {
   let cycle = collected;
   if (connection) {
-    const lastSent = buildHeartbeat(runner, cycle);
-    await connection.tryRequest((edge) => edge.heartbeat(lastSent));
-    const snapshot = buildOutboxRequest(
-      runner,
-      cycle.sequence,
-      buildSnapshot(runner, withDeliveryState(runner, connection, cycle)),
-    );
+    const lastSent = buildEdgeHeartbeat(runner, cycle);
+    const heartbeat = combine ? { ...lastSent, snapshot: buildSnapshot(runner, cycle) } : lastSent;
+    // A 1.0 edge drops the snapshot, and says nothing of commands.
+    const { commands_waiting } = (await sendHeartbeat(runner, connection, heartbeat)) ?? {};
+    if (commands_waiting === false) connection.shouldClaim = false;
+    const snapshot =
+      commands_waiting === undefined
+        ? buildOutboxRequest(
+            runner,
+            cycle.sequence,
+            buildSnapshot(runner, withDeliveryState(runner, connection, cycle)),
+          )
+        : undefined;
     const delivery = await deliverOutbox(runner, connection, { sequence: cycle.sequence, snapshot });
     cycle = await resendHeartbeatIfChanged(runner, connection, {
       cycle: withDeliveryState(runner, connection, cycle, delivery),
@@ -86,11 +96,16 @@ async function resendHeartbeatIfChanged(
   connection: EdgeConnection,
   { cycle, lastSent }: { cycle: Cycle; lastSent?: Heartbeat },
 ): Promise<Cycle> {
-  const heartbeat = buildHeartbeat(runner, cycle);
+  const heartbeat = buildEdgeHeartbeat(runner, cycle);
   const reachable = !connection.problem || cycle.outbox.sent > 0;
-  if (reachable && !Bun.deepEquals({ ...heartbeat, sent_at: lastSent?.sent_at }, lastSent))
-    await connection.tryRequest((edge) => edge.heartbeat(heartbeat));
+  if (reachable && !Bun.deepEquals(shownPart(heartbeat), lastSent && shownPart(lastSent)))
+    await sendHeartbeat(runner, connection, heartbeat);
   return withDeliveryState(runner, connection, cycle);
+}
+
+/** New receipts can wait for the next heartbeat. */
+function shownPart({ sent_at: _, history, ...rest }: Heartbeat): object {
+  return { ...rest, history: history?.state };
 }
 
 /** The cycle, updated with the deliveries and connection problems since it was collected. */

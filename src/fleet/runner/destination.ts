@@ -4,6 +4,7 @@ import { type HostedOptions, resetHostedCheckpoints } from "../../projection/mod
 import { clearBackoff } from "./backoff.ts";
 import type { RunnerContext } from "./context.ts";
 import { discardEntries, listOutbox, type OutboxEntry } from "./outbox.ts";
+import { readSentHistory, updateSentHistory } from "./sent-history.ts";
 
 /** It is stored as JSON, so its fields cannot be renamed. */
 interface Destination {
@@ -45,6 +46,7 @@ export function switchDestination(runner: RunnerContext): void {
     // Reset the old destination now, so that switching back to it later also starts from the beginning.
     if (earlier) resetHostedCheckpoints(store, toHostedOptions(earlier).destination);
     clearBackoff(store);
+    updateSentHistory(store, { state: "sending", receipts: [] });
     writeMeta(store, "edge_destination", JSON.stringify(current));
   });
 }
@@ -58,6 +60,7 @@ export function resendAll(store: Store): void {
       store,
       listOutbox(store).filter(({ state }) => state === "set_aside"),
     );
+    updateSentHistory(store, { state: "sending", receipts: [], resends: readSentHistory(store).resends + 1 });
     clearBackoff(store);
   });
 }

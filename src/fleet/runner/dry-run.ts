@@ -1,11 +1,13 @@
 /** Builds the requests that a cycle would send, with the same code as a real cycle, but sends none. */
+import type { Heartbeat, HistoryReport } from "../../contracts/mod.ts";
 import { hostedPages } from "../../projection/mod.ts";
 import { buildClaimRequest, listUnreported } from "./commands/ledger.ts";
-import { currentDestination, outdatedEntries, toHostedOptions } from "./destination.ts";
+import { currentDestination, outdatedEntries, storedDestination, toHostedOptions } from "./destination.ts";
 import type { Cycle } from "./history.ts";
-import { buildHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
-import { type OutboxRequest, waitingRequests } from "./outbox.ts";
+import { buildEdgeHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
+import { type OutboxRequest, outboxDepth, waitingRequests } from "./outbox.ts";
 import type { Runner } from "./runner.ts";
+import { areReceiptsFull, readSentHistory, withReceipt } from "./sent-history.ts";
 
 const PATHS = { sync: "ontology/sync", snapshot: "control/snapshots" } as const;
 
@@ -22,17 +24,33 @@ export interface PlannedRequest {
 /** Takes a cycle that was just collected. Assumes that the edge accepts everything and has no command waiting. */
 export function* plannedRequests(runner: Runner, cycle: Cycle): Generator<PlannedRequest> {
   const { store } = runner;
-  const heartbeat = buildHeartbeat(runner, cycle);
-  const outdated = new Set(outdatedEntries(runner).map(({ id }) => id));
-  yield toPlanned("control/heartbeats", heartbeat);
-  for (const request of waitingRequests(store))
-    if (!outdated.has(request.id)) yield { ...toPlannedWithKey(request), queued: true };
-  yield toPlannedWithKey(buildOutboxRequest(runner, cycle.sequence, buildSnapshot(runner, cycle)));
-  for (const { bodies } of hostedPages(store, toHostedOptions(currentDestination(runner)))) {
-    for (const body of bodies) yield toPlannedWithKey(buildOutboxRequest(runner, cycle.sequence, body));
+  const sent = buildEdgeHeartbeat(runner, cycle);
+  const isSameEdge = Bun.deepEquals(storedDestination(store), currentDestination(runner));
+  let { state, receipts }: HistoryReport = isSameEdge ? readSentHistory(store) : { state: "sending", receipts: [] };
+
+  function* heartbeat(change: Partial<Heartbeat> = {}): Generator<PlannedRequest> {
+    yield toPlanned("control/heartbeats", { ...sent, history: { state, receipts }, ...change });
+    receipts = receipts.slice(-1);
   }
-  if (cycle.outbox.depth > 0) {
-    yield toPlanned("control/heartbeats", { ...heartbeat, outbox: { ...heartbeat.outbox, depth: 0, bytes: 0 } });
+
+  function* send(request: OutboxRequest, queued = false): Generator<PlannedRequest> {
+    if (request.kind === "sync") {
+      if (areReceiptsFull(receipts)) yield* heartbeat();
+      receipts = withReceipt(receipts, request.key);
+    }
+    yield { ...toPlanned(PATHS[request.kind], JSON.parse(request.body)), key: request.key, queued };
+  }
+
+  const outdated = new Set(outdatedEntries(runner).map(({ id }) => id));
+  yield* heartbeat();
+  for (const request of waitingRequests(store)) if (!outdated.has(request.id)) yield* send(request, true);
+  yield* send(buildOutboxRequest(runner, cycle.sequence, buildSnapshot(runner, cycle)));
+  for (const { bodies } of hostedPages(store, toHostedOptions(currentDestination(runner)))) {
+    for (const body of bodies) yield* send(buildOutboxRequest(runner, cycle.sequence, body));
+  }
+  if (cycle.outbox.depth > 0 || state === "sending") {
+    if (state === "sending") state = "sent";
+    yield* heartbeat({ outbox: { ...outboxDepth(store), depth: 0, bytes: 0 } });
   }
   for (const { id, report } of listUnreported(store, "edge")) yield toPlanned(`control/commands/${id}/report`, report);
   yield toPlanned("control/commands/claim", buildClaimRequest(runner, "edge"));
@@ -40,8 +58,4 @@ export function* plannedRequests(runner: Runner, cycle: Cycle): Generator<Planne
 
 function toPlanned(path: string, body: unknown): PlannedRequest {
   return { method: "POST", path: `/api/v1/${path}`, key: null, queued: false, body };
-}
-
-function toPlannedWithKey({ kind, key, body }: OutboxRequest): PlannedRequest {
-  return { ...toPlanned(PATHS[kind], JSON.parse(body)), key };
 }

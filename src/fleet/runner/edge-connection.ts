@@ -34,6 +34,8 @@ export class EdgeConnection {
    * False during a backoff, without a token, and after a timeout or a `Retry-After`. No more requests are sent then.
    */
   isOpen: boolean;
+  /** False if this round need not ask the edge for commands. */
+  shouldClaim = true;
   readonly #runner: RunnerContext;
   readonly #wasSkipped: boolean;
   #retryAfterMs = 0;
@@ -70,9 +72,8 @@ export class EdgeConnection {
   recordFailure(error: unknown): string {
     this.#runner.signal.throwIfAborted();
     if (!(error instanceof SecopsError)) throw error;
-    const timedOut = error.cause instanceof Error && error.cause.name === "TimeoutError";
     if (error instanceof RetryLaterError) this.#retryAfterMs = error.seconds * 1000;
-    if (timedOut || this.#retryAfterMs > 0) this.isOpen = false;
+    if (isTimeout(error) || this.#retryAfterMs > 0) this.isOpen = false;
     const reason = this.describeError(error);
     this.problem ??= reason;
     return reason;
@@ -99,6 +100,10 @@ export class EdgeConnection {
     const signal = AbortSignal.any([this.#runner.signal, init.signal, shortTimeout].filter((one) => one != null));
     return await fetch(url, { ...init, signal });
   };
+}
+
+export function isTimeout(error: unknown): boolean {
+  return error instanceof SecopsError && error.cause instanceof Error && error.cause.name === "TimeoutError";
 }
 
 export function isPermanentRejection(error: unknown): boolean {

@@ -11,26 +11,29 @@ import { type Cycle, listCycles, saveCycle } from "./history.ts";
 import type { Runner } from "./runner.ts";
 
 const DEFAULT_POLL_MS = 30_000;
+/** A request costs quota, so by default the edge is asked this often, unless it has recently had a command. */
+const IDLE_POLL_MS = 150_000;
+const ACTIVE_FOR_MS = 600_000;
 
 export interface CycleReport extends Cycle {
   commands: CommandResult[];
 }
 
 export interface LoopOptions {
-  /** How often it looks for commands between cycles. */
+  /** How often it looks for commands between cycles. If this is set, it does so on an idle edge too. */
   pollMs?: number;
   onCycle(report: CycleReport): void;
   /** Called for each command that is carried out between cycles. */
   onCommand(result: CommandResult): void;
 }
 
-/** With `force`, the edge is tried even during a backoff. */
+/** With `force`, the edge is tried even during a backoff, and gets each message in a request of its own. */
 export async function runCycle(runner: Runner, { force = false } = {}): Promise<CycleReport> {
   const connection = EdgeConnection.create(runner, { force });
   const collected = await collectCycle(runner);
   saveCycle(runner.store, collected);
   await deliverAll(runner.store, runner.config, { warn: runner.warn, signal: runner.signal });
-  let cycle = await publishCycle(runner, connection, collected);
+  let cycle = await publishCycle(runner, connection, { cycle: collected, combine: !force });
   const commands = await processCommands(runner, connection);
   if (commands.length > 0) await notifyWithoutWarnings(runner);
   if (connection) {
@@ -50,12 +53,27 @@ export async function runLoop(runner: Runner, options: LoopOptions): Promise<voi
   const { pollMs = DEFAULT_POLL_MS, onCycle, onCommand } = options;
   // A monotonic clock, because the wall clock may be set back.
   let dueAt = performance.now();
+  let [askedAt, activeUntil] = [dueAt, 0];
+
+  function noteAsked(results: CommandResult[]): void {
+    askedAt = performance.now();
+    if (results.some(({ origin }) => origin === "edge")) activeUntil = askedAt + ACTIVE_FOR_MS;
+  }
+
   while (!signal.aborted) {
     try {
       if (performance.now() >= dueAt) {
         dueAt = performance.now() + intervalMs;
-        onCycle(await runCycle(runner));
-      } else for (const result of await poll(runner)) onCommand(result);
+        const report = await runCycle(runner);
+        noteAsked(report.commands);
+        onCycle(report);
+      } else {
+        const isIdle = options.pollMs === undefined && performance.now() >= activeUntil && !readBackoff(store);
+        const askEdge = !isIdle || performance.now() - askedAt >= IDLE_POLL_MS;
+        const results = await poll(runner, askEdge);
+        if (askEdge) noteAsked(results);
+        for (const result of results) onCommand(result);
+      }
       await setTimeout(Math.max(0, Math.min(dueAt - performance.now(), pollMs)) + 1, undefined, { signal });
     } catch (error) {
       if (signal.aborted) return;
@@ -73,8 +91,10 @@ function notifyWithoutWarnings({ store, config, signal }: Runner): Promise<unkno
   return deliverAll(store, config, { warn: () => {}, signal });
 }
 
-async function poll(runner: Runner): Promise<CommandResult[]> {
+/** Changes are sent at every poll, whether or not it asks the edge for commands. */
+async function poll(runner: Runner, askEdge: boolean): Promise<CommandResult[]> {
   const connection = EdgeConnection.create(runner);
+  if (connection) connection.shouldClaim = askEdge;
   const commands = await processCommands(runner, connection);
   await notifyWithoutWarnings(runner);
   const [latest] = listCycles(runner.store, 1);

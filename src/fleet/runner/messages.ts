@@ -10,6 +10,7 @@ import type { RunnerContext } from "./context.ts";
 import type { Cycle } from "./history.ts";
 import { hashKeyParts } from "./identity.ts";
 import { type OutboxRequest, outboxDepth } from "./outbox.ts";
+import { readSentHistory } from "./sent-history.ts";
 
 function listGuards({ store, config }: RunnerContext): NonNullable<Heartbeat["guards"]> {
   try {
@@ -41,6 +42,12 @@ export function buildHeartbeat(runner: RunnerContext, { sequence, state }: Cycle
   };
 }
 
+/** Unlike the store's own coordinator, the edge is also asked whether it still holds what it was sent. */
+export function buildEdgeHeartbeat(runner: RunnerContext, cycle: Cycle): Heartbeat {
+  const { state, receipts } = readSentHistory(runner.store);
+  return { ...buildHeartbeat(runner, cycle), history: { state, receipts } };
+}
+
 export function buildSnapshot({ name }: RunnerContext, cycle: Cycle): Snapshot {
   const { sequence, state, started_at, finished_at, severity_breakdown } = cycle;
   const collectors = cycle.collectors
@@ -51,11 +58,18 @@ export function buildSnapshot({ name }: RunnerContext, cycle: Cycle): Snapshot {
 
 /** The idempotency key includes the sequence number, so a value that changes back is not mistaken for a replay. */
 export function buildOutboxRequest(
-  { name, storeGeneration }: RunnerContext,
+  { store, name, storeGeneration }: RunnerContext,
   sequence: number,
   content: Snapshot | SyncBody,
 ): OutboxRequest {
   const body = JSON.stringify(content);
   const kind = "entities" in content ? "sync" : "snapshot";
-  return { kind, sequence, key: `${name}:${sequence}:${hashKeyParts(storeGeneration, body)}`, body };
+  const hash = hashKeyParts(storeGeneration, readSentHistory(store).resends, body);
+  return { kind, sequence, key: `${name}:${sequence}:${hash}`, body };
+}
+
+/** A request for some of the records of another. The same part always gets the same key. */
+export function buildPartRequest({ kind, sequence, key }: OutboxRequest, part: SyncBody): OutboxRequest {
+  const body = JSON.stringify(part);
+  return { kind, sequence, key: key.replace(/[^:]*$/, hashKeyParts(key, body)), body };
 }

@@ -15,6 +15,8 @@ export const OUTBOX_LIMITS = { entries: 200, bytes: 50 * MIB, setAside: 50 } as 
 /** One request. Every attempt sends exactly this body and key. */
 export type OutboxRequest = Pick<typeof outbox.$inferSelect, "kind" | "sequence" | "key" | "body">;
 
+export type Waiting = OutboxRequest & { id: number };
+
 export interface OutboxEntry extends Omit<OutboxRequest, "body"> {
   id: number;
   state: "waiting" | "set_aside";
@@ -46,24 +48,34 @@ export function listOutbox({ db }: Store, { after = 0, limit = Number.MAX_SAFE_I
   }));
 }
 
+function toRow({ kind, sequence, key, body }: OutboxRequest): OutboxRequest & { bytes: number } {
+  return { kind, sequence, key, body, bytes: Buffer.byteLength(body) };
+}
+
 /** Queues all of the requests, or none if they do not fit. Call it inside `store.write`. */
 export function enqueue(store: Store, requests: OutboxRequest[]): boolean {
-  const rows = requests.map((request) => ({
-    ...request,
-    bytes: Buffer.byteLength(request.body),
-    queuedAt: Date.now(),
-  }));
   const { depth, bytes } = outboxDepth(store);
-  const added = rows.reduce((sum, row) => sum + row.bytes, 0);
-  const fits = depth + rows.length <= OUTBOX_LIMITS.entries && bytes + added <= OUTBOX_LIMITS.bytes;
+  const added = requests.reduce((sum, { body }) => sum + Buffer.byteLength(body), 0);
+  const fits = depth + requests.length <= OUTBOX_LIMITS.entries && bytes + added <= OUTBOX_LIMITS.bytes;
   // An empty outbox takes requests of any size, or those that are too large would block the projection for ever.
   if (!fits && depth > 0) return false;
-  for (const row of rows) store.db.insert(outbox).values(row).run();
+  for (const request of requests) insertEntry(store, request);
   return true;
 }
 
+/** Adds an entry whatever the limits, and returns its ID. This is for the parts of an entry that was already queued. */
+export function insertEntry({ db }: Store, request: OutboxRequest): number {
+  const row = { ...toRow(request), queuedAt: Date.now() };
+  return db.insert(outbox).values(row).returning({ id: outbox.id }).get().id;
+}
+
+/** The entry keeps its place in the queue. */
+export function replaceEntry({ db }: Store, id: number, request: OutboxRequest): void {
+  db.update(outbox).set(toRow(request)).where(eq(outbox.id, id)).run();
+}
+
 /** The waiting entries in order. Each body is read only when its turn comes. */
-export function* waitingRequests({ db }: Store): Generator<OutboxRequest & { id: number }> {
+export function* waitingRequests({ db }: Store): Generator<Waiting> {
   for (const { id } of db.select({ id: outbox.id }).from(outbox).where(WAITING).orderBy(outbox.id).all()) {
     yield* db.select().from(outbox).where(eq(outbox.id, id)).all();
   }

@@ -38,10 +38,10 @@ export function createWorkerAccessLog(context: OntologyContext): AccessLog {
   return {
     ...log,
     record(access, subject) {
-      // A poll that found no command reveals and changes nothing. A whole fleet's polls would push all else out of the
-      // log.
-      const isIdlePoll = access.status === 200 && access.route.endsWith("/commands/claim") && subject === "";
-      if (!isIdlePoll) log.record(access, subject);
+      // A whole fleet's routine requests would push all else out of the log. These are a poll that found no command, and
+      // a heartbeat with its snapshot, which alone has a subject and is on record in the runner's status.
+      const routine = subject === "" ? "/commands/claim" : "/heartbeats";
+      if (access.status !== 200 || !access.route.endsWith(routine)) log.record(access, subject);
     },
     async flush(options) {
       for (let polls = 0; busy; polls++) {

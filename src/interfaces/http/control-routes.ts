@@ -54,7 +54,11 @@ function runnerRoutes(control: Control): Route[] {
       body: HeartbeatSchema,
       prepareBody: (body, call) => withDefaultRunner(body, getTokenScope(call)),
       response: AcknowledgementSchema,
-      handle: (call) => control.heartbeat(call.body, getTokenScope(call)),
+      async handle(call) {
+        const acknowledgement = await control.heartbeat(call.body, getTokenScope(call));
+        if (acknowledgement.commands_waiting !== undefined) call.subject = acknowledgement.runner;
+        return acknowledgement;
+      },
     }),
     defineRoute({
       ...BRIDGE,

@@ -60,6 +60,7 @@ async function processSource(
   let reported = await reportAll(runner, source);
   for (let claims = 0; reported && claims < MAX_COMMANDS_PER_ROUND; claims++) {
     runner.signal.throwIfAborted();
+    if (origin === "edge" && !connection?.shouldClaim) break;
     const claim = await tryRequest(() => coordinator.claimCommand(buildClaimRequest(runner, origin)));
     if (claim?.spent) {
       // The response to this key's claim was lost, and its command has since ended without us.

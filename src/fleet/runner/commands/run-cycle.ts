@@ -11,5 +11,5 @@ export async function runCycleCommand({ runner, connection, commit }: CommandJob
     saveCycle(runner.store, cycle);
     return { state: cycle.state, detail };
   });
-  return { state: (await publishCycle(runner, connection, cycle)).state, detail };
+  return { state: (await publishCycle(runner, connection, { cycle })).state, detail };
 }

@@ -1,0 +1,38 @@
+/** Finds out whether this database still holds what it accepted from a runner, or was lost, replaced or restored. */
+import type { Heartbeat } from "../../contracts/mod.ts";
+import type { OntologyContext } from "../../ontology/mod.ts";
+
+/** A heartbeat as it is stored. */
+export interface StoredHeartbeat extends Omit<Heartbeat, "snapshot"> {
+  history_missing?: boolean;
+}
+
+const LAST_HEARTBEAT_AND_ABSENT_RECEIPTS = `
+  SELECT (SELECT heartbeat FROM control_runners WHERE workspace = ?1 AND name = ?2) AS heartbeat,
+    (SELECT json_group_array(value) FROM json_each(?3) WHERE NOT EXISTS (
+      SELECT 1 FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 || ':' || value)) AS absent`;
+
+/** Undefined if the heartbeat says nothing of its history, as those of 1.0 do not. */
+export async function isHistoryMissing(
+  { sql, workspace }: OntologyContext,
+  { runner, history }: Heartbeat,
+): Promise<boolean | undefined> {
+  if (!history) return undefined;
+  const { state, receipts } = history;
+  if (state === "unchecked") return true;
+  if (receipts.length === 0) return false;
+  const [row] = await sql.query<{ heartbeat: string | null; absent: string }>(LAST_HEARTBEAT_AND_ABSENT_RECEIPTS, [
+    workspace,
+    runner,
+    JSON.stringify(receipts),
+  ]);
+  // A runner that is not known here may have been removed with its records, while its receipts stayed.
+  if (!row?.heartbeat) return true;
+  const last: StoredHeartbeat = JSON.parse(row.heartbeat);
+  const checked = last.history?.receipts ?? [];
+  // The runner has not had the last answer.
+  if (last.history_missing && checked[0] === receipts[0]) return true;
+  // Receipts expire, so an idle machine's last one lives on in its heartbeats.
+  const absent: string[] = JSON.parse(row.absent);
+  return absent.some((receipt) => last.history_missing || !checked.includes(receipt));
+}
