@@ -7,10 +7,12 @@ export interface StoredHeartbeat extends Omit<Heartbeat, "snapshot"> {
   history_missing?: boolean;
 }
 
+// A labelled token's receipts are stored under its label, on a line before the key.
 const LAST_HEARTBEAT_AND_ABSENT_RECEIPTS = `
   SELECT (SELECT heartbeat FROM control_runners WHERE workspace = ?1 AND name = ?2) AS heartbeat,
     (SELECT json_group_array(value) FROM json_each(?3) WHERE NOT EXISTS (
-      SELECT 1 FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 || ':' || value)) AS absent`;
+      SELECT 1 FROM receipts WHERE workspace = ?1 AND
+        idempotency_key IN (?2 || ':' || value, ?2 || char(10) || ?2 || ':' || value))) AS absent`;
 
 /** Undefined if the heartbeat says nothing of its history, as those of 1.0 do not. */
 export async function isHistoryMissing(
@@ -26,13 +28,9 @@ export async function isHistoryMissing(
     runner,
     JSON.stringify(receipts),
   ]);
-  // A runner that is not known here may have been removed with its records, while its receipts stayed.
-  if (!row?.heartbeat) return true;
-  const last: StoredHeartbeat = JSON.parse(row.heartbeat);
-  const checked = last.history?.receipts ?? [];
-  // The runner has not had the last answer.
-  if (last.history_missing && checked[0] === receipts[0]) return true;
+  const last: Partial<StoredHeartbeat> = JSON.parse(row?.heartbeat ?? "{}");
   // Receipts expire, so an idle machine's last one lives on in its heartbeats.
-  const absent: string[] = JSON.parse(row.absent);
-  return absent.some((receipt) => last.history_missing || !checked.includes(receipt));
+  const confirmed = last.history_missing ? [] : (last.history?.receipts ?? []);
+  const absent: string[] = JSON.parse(row?.absent ?? "[]");
+  return absent.some((receipt) => !confirmed.includes(receipt));
 }
