@@ -10,6 +10,7 @@ import {
   fleetStatusResult,
   queuedResult,
   renamedResult,
+  retiredResult,
 } from "../src/interfaces/cli/views/command-results.ts";
 
 const DEFAULT_LIMIT = 100;
@@ -126,9 +127,19 @@ const rename = defineTool({
   },
 });
 
+const retire = defineTool({
+  description: "Retire a machine until it reports again. Its findings stay listed",
+  args: { name: { type: "positional", required: true, description: "The machine's name" }, ...COORDINATOR_ARGS },
+  async run(args, context) {
+    checkRunnerName(args.name, "NAME");
+    const { coordinator, view } = await openCoordinator(context, args);
+    return retiredResult(await coordinator.retireRunner({ runner: args.name }), view);
+  },
+});
+
 export const commands = defineCommand({
   meta: { description: "Send commands to runners, and see their status" },
-  subCommands: { list, show, queue, cancel, status, rename },
+  subCommands: { list, show, queue, cancel, status, rename, retire },
 });
 
 if (import.meta.main) await runTool(commands, "commands");

@@ -7,6 +7,7 @@ import research from "../migrations/core/0004_research.sql" with { type: "text" 
 import subagents from "../migrations/core/0005_subagents.sql" with { type: "text" };
 import sessionDetails from "../migrations/core/0006_session_details.sql" with { type: "text" };
 import otlp from "../migrations/core/0007_otlp.sql" with { type: "text" };
+import machines from "../migrations/core/0008_machines.sql" with { type: "text" };
 import { SecopsError } from "../src/base/mod.ts";
 import { writeMeta } from "./meta.ts";
 import type { Store } from "./store.ts";
@@ -21,6 +22,7 @@ export const MIGRATIONS: readonly string[] = [
   subagents,
   sessionDetails,
   otlp,
+  machines,
 ];
 
 /** "SOPS", in the header of every store. */

@@ -4,6 +4,7 @@ import { appendAudit } from "../audit/mod.ts";
 import { MATCHES_FETCHED } from "../base/ids/mod.ts";
 import { type Config, readWorkspace } from "../base/settings/mod.ts";
 import { type Control, createControl, parseLeaseSeconds } from "../fleet/control/mod.ts";
+import { LOCAL_SOURCE } from "../projection/mod.ts";
 
 const { findings } = tables;
 
@@ -14,6 +15,7 @@ export function localControl(store: Store, config: Config): Control {
     workspace: readWorkspace(config),
     now: Date.now,
     leaseSeconds: parseLeaseSeconds(config.setting("SECOPS_LEASE_SECONDS")),
+    localSource: LOCAL_SOURCE,
     ownFindings: (prefix) =>
       store.db
         .select({ id: findings.id })

@@ -11,7 +11,7 @@ import { localControl } from "./local-control.ts";
 /** What an operator can ask of a coordinator. The HTTP client is one, and `localCoordinator` makes the other. */
 export type Coordinator = Pick<
   Client,
-  "commands" | "command" | "queueCommand" | "cancelCommand" | "renameRunner" | "status"
+  "commands" | "command" | "queueCommand" | "cancelCommand" | "renameRunner" | "retireRunner" | "status"
 >;
 
 export interface CommandList {
@@ -37,6 +37,7 @@ export function localCoordinator({ store, config }: App, actor: string): Coordin
     queueCommand: async (command, options) => (await control.queueCommand(command, { ...options, actor })).command,
     cancelCommand: (id) => control.cancelCommand(id, { actor }),
     renameRunner: (names) => control.renameRunner(names, { actor }),
+    retireRunner: (machine) => control.retireRunner(machine, { actor }),
   };
 }
 

@@ -18,6 +18,9 @@ import {
   RenamedSchema,
   type Renewal,
   type Report,
+  type Retire,
+  type Retired,
+  RetiredSchema,
   type Snapshot,
   type StatusQuery,
 } from "../contracts/mod.ts";
@@ -38,6 +41,7 @@ export interface ControlClient {
   queueCommand(command: NewCommand, options?: { key?: string }): Promise<Command>;
   cancelCommand(id: string): Promise<Command>;
   renameRunner(names: Rename): Promise<Renamed>;
+  retireRunner(machine: Retire): Promise<Retired>;
 }
 
 const READ = { role: "read" } as const;
@@ -59,5 +63,6 @@ export function controlClient(send: Send): ControlClient {
     queueCommand: (body, { key } = {}) => send("control/commands", CommandSchema, { ...OPERATOR, body, key }),
     cancelCommand: async (id) => send(`${command(id)}/cancel`, CommandSchema, OPERATOR),
     renameRunner: (body) => send("control/renames", RenamedSchema, { ...OPERATOR, body }),
+    retireRunner: (body) => send("control/retirements", RetiredSchema, { ...OPERATOR, body }),
   };
 }

@@ -102,6 +102,35 @@ export type Rename = Static<typeof RenameSchema>;
 export const RenamedSchema = Type.Object({ ...RenameSchema.properties, entities: Count, commands: Count });
 export type Renamed = Static<typeof RenamedSchema>;
 
+export const RetireSchema = Type.Object({ runner: Runner });
+export type Retire = Static<typeof RetireSchema>;
+
+/** It also counts the machine's findings, which stay listed, and its open commands, which were canceled. */
+export const RetiredSchema = Type.Object({
+  runner: Runner,
+  retired_at: Time,
+  retired_by: Type.String(),
+  findings: Count,
+  commands: Count,
+});
+export type Retired = Static<typeof RetiredSchema>;
+
+const MachineNoticesSchema = Type.Object({
+  identity: Type.Optional(
+    Type.Object(
+      { kind: oneOf(["reinstalled", "shared_name"]), at: Time, other_assets: Type.Array(Type.String()) },
+      { description: "Present for 90 days after another data folder reported under this name" },
+    ),
+  ),
+  refused: Type.Optional(
+    Type.Object(
+      { id: Type.String(), owner: Type.String(), at: Time },
+      { description: "Present for 90 days after it sent a record that is another machine's: the latest such record" },
+    ),
+  ),
+});
+export type MachineNotices = Static<typeof MachineNoticesSchema>;
+
 const RunnerStatusSchema = Type.Object({
   runner: Runner,
   silent: Type.Boolean(),
@@ -120,6 +149,7 @@ const RunnerStatusSchema = Type.Object({
   audit_alarm: orNull(
     Type.Object({ reason: oneOf(["went_backwards", "changed"]), at: Time, from: AuditHeadSchema, to: AuditHeadSchema }),
   ),
+  ...MachineNoticesSchema.properties,
   snapshot: orNull(SnapshotSchema),
   guards: Type.Optional(GuardsSchema),
 });

@@ -27,6 +27,9 @@ export const CONTROL_LIMITS = {
 /** A machine's name in the fleet. It is also the label of its bridge token, if that has one. */
 export const RUNNER_NAME = /^[\w.@-]{1,64}$/;
 
+/** The `detail` with which a runner fails a triage because its store lacks the finding. */
+export const NO_SUCH_FINDING = "no such finding";
+
 export const CYCLE_STATES = ["succeeded", "degraded", "failed"] as const;
 export type CycleState = (typeof CYCLE_STATES)[number];
 

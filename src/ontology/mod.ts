@@ -7,6 +7,7 @@ export type { Resolution } from "./conflicts.ts";
 export type { OntologyContext } from "./context.ts";
 export { hostedType } from "./hosted/allowlist.ts";
 export { HOSTED_BUILDERS } from "./hosted/build.ts";
+export { findRecordByKey, findRoot, isCopyId, isSharedType, toCopyId } from "./hosted/derivation.ts";
 export { checkHosted } from "./hosted/enforce.ts";
 export { hostedEventId, hostedRuntime, toHostedId } from "./hosted/hosted-ids.ts";
 export { runnerSource } from "./hosted/runner-source.ts";

@@ -2,6 +2,7 @@
 
 import { readNumber } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
+import { NO_SUCH_FINDING } from "../../contracts/mod.ts";
 import { type CommandHandlers, type CommandJob, type CommandOutcome, runCycleCommand } from "../../fleet/runner/mod.ts";
 import { type App, createApp } from "../app.ts";
 import { backfillOntology } from "../backfill.ts";
@@ -54,7 +55,7 @@ async function triage({ runner: { store, config, warn }, command, commit }: Comm
     return outcome;
   } catch (error) {
     if (error instanceof ProblemError && error.code === "not_found")
-      return { state: "failed", detail: "no such finding" };
+      return { state: "failed", detail: NO_SUCH_FINDING };
     throw error;
   }
 }

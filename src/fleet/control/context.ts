@@ -11,7 +11,7 @@ export interface TokenScope {
 /** An operator's change, as the audit trail records it. */
 export interface AuditRecord {
   actor: string;
-  action: "command.queued" | "command.canceled" | "runner.renamed";
+  action: "command.queued" | "command.canceled" | "runner.renamed" | "runner.retired";
   subject: string;
   detail: Record<string, unknown>;
 }
@@ -20,6 +20,8 @@ export interface ControlOptions extends OntologyContext {
   leaseSeconds?: number;
   /** Only on a core: the first few IDs of its own findings that start with this prefix. */
   ownFindings?(prefix: string): string[];
+  /** Only on a core: the source under which it projects its own machine's records. */
+  localSource?: string | null;
   /** Only on a core: runs the statements and, if they changed a row, audits that in the same transaction. */
   commit?(statements: Statement[], audit: AuditRecord): Promise<void>;
 }

@@ -7,6 +7,7 @@ import {
   type CommandsQuery,
   type ControlStatus,
   type Renamed,
+  type Retired,
   type StatusQuery,
 } from "../../contracts/mod.ts";
 import { findCommand, listCommands } from "./command-queries.ts";
@@ -16,6 +17,7 @@ import { claimCommand, renewCommand, reportCommand } from "./leases.ts";
 import { pruneControl } from "./prune.ts";
 import { cancelCommand, type QueueResult, queueCommand } from "./queue.ts";
 import { renameRunner } from "./rename.ts";
+import { retireRunner } from "./retire.ts";
 import { readStatus } from "./status.ts";
 import { type AuthoriseSync, withTokenScope } from "./token-scope.ts";
 
@@ -32,6 +34,7 @@ export interface Control {
   queueCommand(body: unknown, options: { actor: string; key?: string }): Promise<QueueResult>;
   cancelCommand(id: string, options: { actor: string }): Promise<Command>;
   renameRunner(body: unknown, options: { actor: string }): Promise<Renamed>;
+  retireRunner(body: unknown, options: { actor: string }): Promise<Retired>;
   /** Runs a sync, and gives it the check that restricts a labelled token to its own machine's records. */
   withTokenScope<Result>(
     scope: TokenScope | undefined,
@@ -46,6 +49,7 @@ export function createControl(options: ControlOptions): Control {
     ...options,
     leaseSeconds: options.leaseSeconds ?? CONTROL_LIMITS.leaseSeconds,
     ownFindings: options.ownFindings ?? (() => []),
+    localSource: options.localSource ?? null,
     commit: options.commit ?? ((statements) => options.sql.batch(statements)),
   };
   return {
@@ -60,6 +64,7 @@ export function createControl(options: ControlOptions): Control {
     queueCommand: (body, queueOptions) => queueCommand(context, body, queueOptions),
     cancelCommand: (id, { actor }) => cancelCommand(context, id, actor),
     renameRunner: (body, { actor }) => renameRunner(context, body, actor),
+    retireRunner: (body, { actor }) => retireRunner(context, body, actor),
     withTokenScope: (scope, sync) => withTokenScope(context, scope, sync),
     prune: () => context.sql.batch(pruneControl(context.now())),
   };

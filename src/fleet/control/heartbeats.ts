@@ -10,12 +10,16 @@ import {
   SnapshotSchema,
 } from "../../contracts/mod.ts";
 import { fieldError, type OntologyContext, parseAbsoluteTime } from "../../ontology/mod.ts";
-import type { TokenScope } from "./context.ts";
+import type { ControlContext, TokenScope } from "./context.ts";
 import { isHistoryMissing, type StoredHeartbeat } from "./history-check.ts";
 import { hasOpenCommand } from "./leases.ts";
+import { readMachines } from "./machines.ts";
 import { ASSET_PREFIX } from "./owners.ts";
+import { recordAsset } from "./reinstalls.ts";
 import { parseRunnerBody } from "./request-bodies.ts";
-import { checkOwnership, parseOwnableId, retryOnDuplicateKey } from "./token-scope.ts";
+import { planReturn } from "./retire.ts";
+import { parseUnsharedId } from "./sync-references.ts";
+import { checkOwnership, retryOnDuplicateKey } from "./token-scope.ts";
 
 /** A delayed copy of a request is not expected to arrive later than this. */
 const MAX_DELAY_MS = 5 * 60_000;
@@ -40,6 +44,10 @@ const REGISTER = "INSERT INTO control_runners (workspace, name, heard_at) VALUES
 /** For a heartbeat that came too late to be kept. D1 charges for each row written, so any other writes one. */
 const MARK_HEARD = `UPDATE control_runners SET heard_at = ?3 WHERE ${RUNNER} AND heard_at <> ?3`;
 const [HEAD_SENT, HEAD_STORED] = ["(?4 ->> '$.audit_head.sequence')", "(audit_head ->> 'sequence')"];
+const IS_REWRITTEN = `${HEAD_SENT} < ${HEAD_STORED} OR (${HEAD_SENT} = ${HEAD_STORED} AND ?4 ->> '$.audit_head.hash' <> audit_head ->> 'hash')`;
+/** Another data folder has another audit trail, however long. That raises an alarm, but never replaces one. */
+const RAISES_ALARM = `iif(?4 ->> 'asset' <> heartbeat ->> 'asset',
+  audit_alarm IS NULL AND ${HEAD_SENT} IS NOT NULL AND ${HEAD_STORED} > 0, ${IS_REWRITTEN})`;
 const UPDATES: Record<MessageKind, string> = {
   // `?6` is the snapshot that came with it, if any, and `?7` that snapshot's time.
   heartbeat: `
@@ -48,7 +56,7 @@ const UPDATES: Record<MessageKind, string> = {
       snapshot_time = iif(?6 IS NULL, snapshot_time, ?7),
       audit_head = coalesce(?4 -> 'audit_head', audit_head),
       audit_alarm = iif(
-        ${HEAD_SENT} < ${HEAD_STORED} OR (${HEAD_SENT} = ${HEAD_STORED} AND ?4 ->> '$.audit_head.hash' <> audit_head ->> 'hash'),
+        ${RAISES_ALARM},
         json_object('reason', iif(${HEAD_SENT} < ${HEAD_STORED}, 'went_backwards', 'changed'), 'at', ?3,
           'from', json(audit_head), 'to', ?4 -> 'audit_head'),
         audit_alarm)
@@ -94,25 +102,28 @@ async function storeIfNewer(
 }
 
 export async function recordHeartbeat(
-  context: OntologyContext,
+  context: ControlContext,
   body: unknown,
   scope?: TokenScope,
 ): Promise<Acknowledgement> {
   const { snapshot, ...sent } = parseRunnerBody(HeartbeatSchema, body, scope);
   const createdAt = parseAbsoluteTime("/sent_at", sent.sent_at);
-  const asset = sent.asset === undefined ? undefined : (parseOwnableId(sent.asset) ?? "");
-  if (asset?.startsWith(ASSET_PREFIX) === false)
+  const asset = sent.asset === undefined ? undefined : parseUnsharedId(sent.asset);
+  if (sent.asset !== undefined && !asset?.id.startsWith(ASSET_PREFIX))
     throw badParameter("/asset", `Expected an ID that starts with ${ASSET_PREFIX}`);
   if (snapshot && snapshot.runner !== sent.runner)
     throw badParameter("/snapshot/runner", "Expected the heartbeat's runner");
   const withSnapshot = snapshot ? [serialiseAndCheck(snapshot), snapshotTime(snapshot, "/snapshot")] : [null, null];
   const history_missing = await isHistoryMissing(context, sent);
-  const beat: StoredHeartbeat = { ...sent, asset, history_missing };
+  const beat: StoredHeartbeat = { ...sent, asset: asset?.id, history_missing };
+  const [machine] = await readMachines(context, [sent.runner]);
   const acknowledgement = await retryOnDuplicateKey(async () => {
-    const first =
-      scope && asset ? await checkOwnership(context, [{ id: asset, path: "/asset", claim: "runner" }], scope) : [];
+    const owned =
+      scope && asset && (await checkOwnership(context, [{ ...asset, path: "/asset", byRunner: true }], scope));
+    const first = [...(owned?.statements ?? []), ...planReturn(context, machine)];
     return storeIfNewer(context, beat, { kind: "heartbeat", values: [createdAt ?? null, ...withSnapshot], first });
   });
+  if (asset && acknowledgement.current) await recordAsset(context, { runner: sent.runner, asset: asset.id }, machine);
   return {
     ...acknowledgement,
     ...(history_missing !== undefined && { history_missing }),
@@ -131,5 +142,10 @@ export async function recordSnapshot(
   scope?: TokenScope,
 ): Promise<Acknowledgement> {
   const sent = parseRunnerBody(SnapshotSchema, body, scope);
-  return storeIfNewer(context, sent, { kind: "snapshot", values: [snapshotTime(sent)] });
+  const [machine] = await readMachines(context, [sent.runner]);
+  return storeIfNewer(context, sent, {
+    kind: "snapshot",
+    values: [snapshotTime(sent)],
+    first: planReturn(context, machine),
+  });
 }

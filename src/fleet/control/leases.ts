@@ -2,12 +2,13 @@
  * How runners claim, renew and report commands. Each step is one conditional write, then a read to see if it applied.
  */
 
-import { ProblemError, SecopsError, type SqlValue } from "../../base/mod.ts";
+import { ProblemError, SecopsError, type SqlValue, type Statement } from "../../base/mod.ts";
 import {
   type Claim,
   ClaimRequestSchema,
   CONTROL_LIMITS,
   type Command,
+  NO_SUCH_FINDING,
   RenewalSchema,
   ReportSchema,
 } from "../../contracts/mod.ts";
@@ -21,20 +22,26 @@ import {
   toCommand,
 } from "./command-queries.ts";
 import type { ControlContext, TokenScope } from "./context.ts";
+import { planOrphanTriage } from "./orphan-triage.ts";
 import { parseBody, parseRunnerBody, toStoredText, wrongMachineError } from "./request-bodies.ts";
 
 const MAX_LEASE_SECONDS = 86_400;
+const APPLIED_HERE = "Applied on the server, because the machine no longer has this finding";
 
 const EXPIRE_LEASES = `
   UPDATE control_commands SET state = ${EXPIRED_STATE}, detail = ${EXPIRED_DETAIL}, updated_at = lease_expires_at,
     lease = NULL, lease_expires_at = NULL, claim_key = NULL
   WHERE workspace = ?1 AND ${IS_EXPIRED}`;
 
-/** SQL for the oldest command waiting for a runner. A triage also waits for earlier ones about the same finding. */
+/**
+ * SQL for the oldest command waiting for a runner. A triage also waits for earlier ones about the same finding. One that
+ * names no runner is about a core's own finding, so it is not for a labelled token (`?7`).
+ */
 function oldestWaitingSql(runner: string): string {
   return `
     SELECT min(c.n) AS n FROM control_commands c INDEXED BY control_commands_by_state
-    WHERE c.workspace = ?1 AND c.state IN ('queued', 'recovered') AND c.runner IS ${runner} AND NOT EXISTS (
+    WHERE c.workspace = ?1 AND c.state IN ('queued', 'recovered') AND c.runner IS ${runner}
+      AND NOT (?7 AND c.runner IS NULL AND c.finding IS NOT NULL) AND NOT EXISTS (
       SELECT 1 FROM control_commands b INDEXED BY control_commands_by_finding
       WHERE b.workspace = ?1 AND b.finding = c.finding AND b.n < c.n AND b.state IN ('queued', 'recovered', 'running'))`;
 }
@@ -83,7 +90,7 @@ export async function claimCommand(context: ControlContext, body: unknown, scope
   const time = context.now();
   await sql.batch([
     { sql: EXPIRE_LEASES, params: [workspace, time] },
-    { sql: CLAIM, params: [workspace, time, runner, key, lease, time + leaseSeconds * 1000] },
+    { sql: CLAIM, params: [workspace, time, runner, key, lease, time + leaseSeconds * 1000, scope ? 1 : 0] },
   ]);
   const [row] = await selectCommands(context, "workspace = ?1 AND claim_key = ?3 AND claimed_by = ?4", [key, runner]);
   if (row?.state === "running") return { command: toCommand(row), lease: row.lease };
@@ -96,9 +103,10 @@ export async function claimCommand(context: ControlContext, body: unknown, scope
 async function updateUnderLease(
   context: ControlContext,
   { id, scope, lease }: LeaseTarget & { lease: string },
-  { sql, values }: { sql: string; values: SqlValue[] },
+  { sql, values, first = [] }: { sql: string; values: SqlValue[]; first?: Statement[] },
 ): Promise<Command> {
   await context.sql.batch([
+    ...first,
     { sql, params: [context.workspace, context.now(), id, lease, scope?.machine ?? null, ...values] },
   ]);
   const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3", [id]);
@@ -119,8 +127,26 @@ export async function renewCommand(context: ControlContext, body: unknown, holde
   throw new ProblemError("lease_lost", `${command.id} has ended as ${command.state}`);
 }
 
+/**
+ * Applies a triage for a runner that no longer has the finding, and returns the command. Undefined if the report must be
+ * handled as usual. Two copies of one report may both apply it, which changes nothing further.
+ */
+async function triageHere(
+  context: ControlContext,
+  holder: LeaseTarget & { lease: string },
+): Promise<Command | undefined> {
+  const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3 AND lease = ?4", [holder.id, holder.lease]);
+  if (row?.kind !== "triage" || !row.claimed_by || row.claimed_by !== (holder.scope?.machine ?? row.claimed_by))
+    return undefined;
+  if (row.state !== "running") return row.detail === APPLIED_HERE ? toCommand(row) : undefined;
+  const first = await planOrphanTriage(context, toCommand(row), row.claimed_by);
+  return first && updateUnderLease(context, holder, { sql: REPORT, values: ["succeeded", APPLIED_HERE], first });
+}
+
 export async function reportCommand(context: ControlContext, body: unknown, holder: LeaseTarget): Promise<Command> {
   const { lease, state, detail } = parseBody(ReportSchema, body);
+  const applied = state === "failed" && detail === NO_SUCH_FINDING && (await triageHere(context, { ...holder, lease }));
+  if (applied) return applied;
   const values = [state, detail ? toStoredText(detail, CONTROL_LIMITS.detailLength) : null];
   const command = await updateUnderLease(context, { ...holder, lease }, { sql: REPORT, values });
   if (command.state === state) return command;

@@ -1,7 +1,15 @@
 /** How operators queue and cancel commands. */
 
 import { newId } from "../../base/ids/mod.ts";
-import { badParameter, canonicalJson, type Fields, ProblemError, requireObject, webSha256 } from "../../base/mod.ts";
+import {
+  badParameter,
+  canonicalJson,
+  type Fields,
+  ProblemError,
+  requireObject,
+  type Statement,
+  webSha256,
+} from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import {
   CONTROL_LIMITS,
@@ -13,6 +21,8 @@ import {
 import { fieldError, parseId, parseIdempotencyKey } from "../../ontology/mod.ts";
 import { type CommandRow, findCommand, IS_OPEN, selectCommands, toCommand } from "./command-queries.ts";
 import type { ControlContext } from "./context.ts";
+import { readMachines } from "./machines.ts";
+import { planOrphanTriage } from "./orphan-triage.ts";
 import { parseBody, toStoredText } from "./request-bodies.ts";
 import { parseFindingPrefix, resolveTriageTarget } from "./triage-target.ts";
 
@@ -27,6 +37,9 @@ const INSERT = `
 const CANCEL = `
   UPDATE control_commands SET state = 'canceled', updated_at = ?2, lease = NULL, lease_expires_at = NULL, detail = ?4
   WHERE workspace = ?1 AND id = ?3 AND ${IS_OPEN}`;
+const APPLIED_AT_ONCE = `
+  UPDATE control_commands SET state = 'succeeded', detail = 'Applied on the server, because the machine is retired'
+  WHERE workspace = ?1 AND id = ?2`;
 
 export interface QueueResult {
   command: Command;
@@ -79,6 +92,19 @@ function toReplay(row: CommandRow, hash: string): QueueResult {
   throw fieldError("idempotency_key_reused", "Idempotency-Key", "It was already used for a different command");
 }
 
+/** Nothing waits for a retired machine: a triage of one of its findings is applied at once, and the rest is refused. */
+async function planIfRetired(
+  context: ControlContext,
+  command: Pick<Command, "id" | "payload" | "queued_by">,
+  runner: string,
+): Promise<Statement[]> {
+  const [machine] = await readMachines(context, [runner]);
+  if (!machine?.retired_at) return [];
+  const statements = command.payload.finding && (await planOrphanTriage(context, command, runner));
+  if (!statements) throw fieldError("invalid_transition", "/runner", `${runner} is retired, and takes no commands`);
+  return [...statements, { sql: APPLIED_AT_ONCE, params: [context.workspace, command.id] }];
+}
+
 export async function queueCommand(
   context: ControlContext,
   body: unknown,
@@ -100,7 +126,8 @@ export async function queueCommand(
   const payload = { ...requested, finding: finding?.id };
   const id = newId("command");
   const values = [id, kind, runner, finding?.id ?? null, JSON.stringify(payload), actor, key, hash];
-  await context.commit([{ sql: INSERT, params: [context.workspace, context.now(), ...values] }], {
+  const atOnce = runner === null ? [] : await planIfRetired(context, { id, payload, queued_by: actor }, runner);
+  await context.commit([{ sql: INSERT, params: [context.workspace, context.now(), ...values] }, ...atOnce], {
     actor,
     action: "command.queued",
     subject: id,

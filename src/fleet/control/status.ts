@@ -10,6 +10,7 @@ import {
 } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 import { EFFECTIVE_STATE } from "./command-queries.ts";
+import { readMachines, toMachineNotices } from "./machines.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
 /**
@@ -63,7 +64,8 @@ function toRunnerStatus(row: RunnerRow): RunnerStatus {
   };
 }
 
-export async function readStatus({ sql, workspace, now }: OntologyContext, query: StatusQuery): Promise<ControlStatus> {
+export async function readStatus(context: OntologyContext, query: StatusQuery): Promise<ControlStatus> {
+  const { sql, workspace, now } = context;
   const request = parsePageRequest<[string]>(query, "string", { default: statusRunners, max: statusRunners });
   const { limit, after } = request;
   const time = now();
@@ -72,11 +74,18 @@ export async function readStatus({ sql, workspace, now }: OntologyContext, query
     sql.query<Totals>(TOTALS, [workspace, time]),
   ]);
   const { items, ...pageEnd } = toPage(rows, request, ({ name }) => [name]);
+  const machines = Map.groupBy(
+    await readMachines(
+      context,
+      items.map(({ name }) => name),
+    ),
+    ({ name }) => name,
+  );
   const silentCount = totals?.silent ?? 0;
   return {
     workspace,
     time: formatTime(time),
-    runners: items.map(toRunnerStatus),
+    runners: items.map((row) => ({ ...toRunnerStatus(row), ...toMachineNotices(machines.get(row.name)?.[0], time) })),
     ...pageEnd,
     runner_count: totals?.runners ?? 0,
     silent: JSON.parse(totals?.names ?? "[]"),

@@ -1,41 +1,37 @@
-/** Restricts a labelled bridge token to its own machine: its source, its asset and its findings. */
-import { DuplicateKeyError, ProblemError, type Statement } from "../../base/mod.ts";
+/**
+ * Restricts a labelled bridge token to its own machine. The rule is that a record which derives from a machine belongs
+ * to the first that names it, and no other machine's request may name it, in any field.
+ */
+import { DuplicateKeyError, type Statement } from "../../base/mod.ts";
 import type { SyncBody } from "../../contracts/mod.ts";
-import { type OntologyContext, parseId, runnerSource } from "../../ontology/mod.ts";
-import type { TokenScope } from "./context.ts";
-import { ASSET_PREFIX, FINDING_PREFIX, readOwnership, takeOwnership } from "./owners.ts";
+import { findRoot, isCopyId, type SyncOptions, toCopyId } from "../../ontology/mod.ts";
+import type { ControlContext, TokenScope } from "./context.ts";
+import { recordRefusal } from "./machines.ts";
+import { ASSET_PREFIX, dropForeignClaims, FINDING_PREFIX, readOwnership, takeOwnership } from "./owners.ts";
 import { wrongMachineError } from "./request-bodies.ts";
+import { findIdReferences, type IdReference, replaceIds } from "./sync-references.ts";
 
-export type AuthoriseSync = (body: SyncBody) => Promise<Statement[]>;
+export type AuthoriseSync = NonNullable<SyncOptions["authorise"]>;
 
-/** An ID as it was written at one path of a request's body. */
-export interface IdReference {
-  id: string;
-  path: string;
-  /**
-   * Set if the body makes a claim about the entity itself, and says which kind of source makes it. A claim by the
-   * `runner` takes ownership even if others have described the entity before.
-   */
-  claim?: "runner" | "other";
+interface Verdict {
+  /** They take ownership of what has no owner, and must be committed with the request. */
+  statements: Statement[];
+  /** The ID of the machine's own copy, for each path that must name that instead. */
+  copies: Map<string, string>;
 }
 
-/** The fields of each list that name an entity. */
-const ID_FIELDS = {
-  entities: ["id"],
-  relationships: ["from", "to"],
-  evidence: ["entity_id"],
-  events: ["entity_id"],
-  merges: ["from", "into"],
-  withdrawals: ["id", "from", "to"],
-} as const;
-
 export function withTokenScope<Result>(
-  context: OntologyContext,
+  context: ControlContext,
   scope: TokenScope | undefined,
   sync: (authorise?: AuthoriseSync) => Promise<Result>,
 ): Promise<Result> {
   if (!scope) return sync();
-  return retryOnDuplicateKey(() => sync((body) => checkOwnership(context, findIdReferences(body, scope), scope)));
+  const authorise: AuthoriseSync = async (body: SyncBody) => {
+    const references = findIdReferences(body, scope, context.localSource);
+    const { statements, copies } = await checkOwnership(context, references, scope);
+    return { statements, body: copies.size > 0 ? replaceIds(body, copies) : body, sender: scope.machine };
+  };
+  return retryOnDuplicateKey(() => sync(authorise));
 }
 
 /** Retries a write that lost the race for an ID. The second attempt sees who owns the ID now. */
@@ -44,73 +40,55 @@ export function retryOnDuplicateKey<Result>(write: () => Promise<Result>): Promi
 }
 
 /**
- * Throws if any reference is to another machine's record. Otherwise returns the statements that take ownership of the
- * unowned ones. It needs only one query.
+ * A transcript that was copied gives two machines the same sessions and events, so the second runner gets a copy of its
+ * own. A finding is triaged on one machine and an asset is one machine, so neither can have a copy.
  */
+function mayHaveCopy(root: string, uses: IdReference[]): boolean {
+  return !root.startsWith(ASSET_PREFIX) && !root.startsWith(FINDING_PREFIX) && uses.every(({ byRunner }) => byRunner);
+}
+
+/** Throws if a reference is to another machine's record and cannot go to a copy. It needs only one query. */
 export async function checkOwnership(
-  context: OntologyContext,
+  context: ControlContext,
   references: IdReference[],
   scope: TokenScope,
-): Promise<Statement[]> {
+): Promise<Verdict> {
   const { machine, labelledMachines } = scope;
-  const referencesById = Map.groupBy(references, ({ id }) => parseOwnableId(id));
-  const ids = [...referencesById.keys()].filter((id) => id !== undefined);
-  if (ids.length === 0) return [];
-  const unowned: string[] = [];
-  const foreignPaths: string[] = [];
-  for (const ownership of await readOwnership(context, ids, machine)) {
-    const { id, shared } = ownership;
-    const uses = referencesById.get(id) ?? [];
+  const groups = [...Map.groupBy(references, ({ id }) => id)].map(([id, uses]) => {
+    return { id, uses, root: findRoot(uses[0] as IdReference) };
+  });
+  const known = await readOwnership(context, new Set(groups.flatMap(({ id, root }) => [id, root ?? id])), machine);
+  function ownerOf(id: string): string | undefined {
     const assetName = id.startsWith(ASSET_PREFIX) ? id.slice(ASSET_PREFIX.length) : "";
-    const owner = labelledMachines.has(assetName) ? assetName : ownership.owner;
-    if (owner !== null && owner !== machine) foreignPaths.push(uses[0]?.path ?? "");
-    if (owner === null && uses.some(({ claim }) => claim === "runner" || (claim && !shared))) unowned.push(id);
+    return labelledMachines.has(assetName) ? assetName : (known.get(id)?.owner ?? undefined);
   }
-  if (foreignPaths.length > 0) throw wrongMachineError(scope, ...foreignPaths);
-  return unowned.length > 0 ? [takeOwnership(context, unowned, machine)] : [];
-}
 
-/** The normalised ID if the text names a machine's asset or a finding, and undefined for any other text. */
-export function parseOwnableId(text: string): string | undefined {
-  const stripped = stripInvisible(text);
-  if (!/^(?:asset|finding):/i.test(stripped)) return undefined;
-  try {
-    const { id } = parseId(stripped);
-    return id.startsWith(ASSET_PREFIX) || id.startsWith(FINDING_PREFIX) ? id : undefined;
-  } catch (error) {
-    // An alias may be any text.
-    if (error instanceof ProblemError) return undefined;
-    throw error;
-  }
-}
-
-function stripInvisible(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}]/gu, "").trim();
-}
-
-/** Finds every reference to an entity in a body. Throws if a source is, or looks like, another runner's. */
-function findIdReferences(body: SyncBody, scope: TokenScope): IdReference[] {
-  const ownSource = runnerSource(scope.machine);
-  function checkSource(source: string | undefined, path: string): void {
-    const isRunnerSource = source && stripInvisible(source).toLowerCase().startsWith(runnerSource(""));
-    if (isRunnerSource && source !== ownSource) throw wrongMachineError(scope, `${path}/source`);
-  }
-  checkSource(body.source, "");
-  const references: IdReference[] = [];
-  for (const list of Object.keys(ID_FIELDS) as (keyof typeof ID_FIELDS)[]) {
-    for (const [index, record] of (body[list] ?? []).entries()) {
-      const path = `/${list}/${index}`;
-      checkSource(record.source, path);
-      const claimant = (record.source ?? body.source) === ownSource ? "runner" : "other";
-      const claim = list === "entities" ? claimant : undefined;
-      for (const field of ID_FIELDS[list]) {
-        const id: unknown = Reflect.get(record, field);
-        if (typeof id === "string") references.push({ id, path: `${path}/${field}`, claim });
-      }
+  const [unowned, disputed, copies] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
+  const refused: { id: string; path: string; owner: string | undefined }[] = [];
+  for (const { id, uses, root } of groups) {
+    // A record that is no machine's is protected only while it is merged into one that is.
+    const owner = root ? (ownerOf(root) ?? ownerOf(id)) : (known.get(id)?.merged_owner ?? undefined);
+    const path = uses[0]?.path ?? "";
+    if (isCopyId(id)) refused.push({ id, path, owner });
+    else if (owner !== undefined && owner !== machine) {
+      if (root && mayHaveCopy(root, uses)) for (const use of uses) copies.set(use.path, toCopyId(id, machine));
+      else refused.push({ id: root ?? id, path, owner });
+    } else if (root) {
+      // What an unlabelled token has described stays open to all, until a runner reports it.
+      const takes = owner === undefined && (uses.some(({ byRunner }) => byRunner) || !known.get(root)?.shared);
+      if (takes) unowned.add(root);
+      const describes = uses.some((use) => use.byRunner && /^\/entities\/\d+\/id$/.test(use.path));
+      if (describes && known.get(id)?.shared) disputed.add(id);
     }
   }
-  for (const [index, { aliases = [] }] of body.entities.entries()) {
-    references.push(...aliases.map((id, at) => ({ id, path: `/entities/${index}/aliases/${at}` })));
+  const [first] = refused;
+  if (first) {
+    if (first.owner) await recordRefusal(context, machine, { id: first.id, owner: first.owner });
+    throw wrongMachineError(scope, ...refused.map(({ path }) => path));
   }
-  return references;
+  const statements = [
+    ...(unowned.size > 0 ? [takeOwnership(context, [...unowned], machine)] : []),
+    ...(disputed.size > 0 ? [dropForeignClaims(context, [...disputed], scope)] : []),
+  ];
+  return { statements, copies };
 }

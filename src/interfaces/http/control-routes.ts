@@ -17,6 +17,8 @@ import {
   RenameSchema,
   RenewalSchema,
   ReportSchema,
+  RetiredSchema,
+  RetireSchema,
   SnapshotSchema,
 } from "../../contracts/mod.ts";
 import { type Control, prepareCommandBody, withDefaultRunner } from "../../fleet/control/mod.ts";
@@ -187,6 +189,20 @@ function operatorRoutes(control: Control): Route[] {
         const renamed = await control.renameRunner(call.body, call.caller);
         call.subject = `${renamed.from} ${renamed.to}`;
         return renamed;
+      },
+    }),
+    defineRoute({
+      ...OPERATOR,
+      name: "retireRunner",
+      summary: "Retire a machine until it reports again. Its findings stay listed",
+      path: `${CONTROL_PATH}/retirements`,
+      body: RetireSchema,
+      response: RetiredSchema,
+      errors: [404],
+      async handle(call) {
+        const retired = await control.retireRunner(call.body, call.caller);
+        call.subject = retired.runner;
+        return retired;
       },
     }),
   ];

@@ -74,11 +74,15 @@ export async function resolveNodes(
   return nodes;
 }
 
+/** SQL for whether the alias is the key of a machine's record. Nobody can shadow that with an alias of their own. */
+const IS_OWN_KEY = `e.type IN ('automation_run', 'finding', 'research_case', 'remediation_action')
+  AND substr(e.id, -length(a.alias) - 1) = ':' || a.alias AND length(e.id) - length(replace(e.id, ':', '')) = 2`;
+
 const BY_NAME = `
   SELECT ${ENTITY_COLUMNS}, 0 AS rank FROM entities e WHERE e.workspace = ?1 AND e.id = ?2
   UNION ALL SELECT * FROM (
-    SELECT ${ENTITY_COLUMNS}, 1 FROM aliases a CROSS JOIN entities e ON e.n = a.entity
-    WHERE a.alias IN (?2, ?3) AND e.workspace = ?1 LIMIT 100)
+    SELECT ${ENTITY_COLUMNS}, iif(${IS_OWN_KEY}, 1, 2) AS rank FROM aliases a CROSS JOIN entities e ON e.n = a.entity
+    WHERE a.alias IN (?2, ?3) AND e.workspace = ?1 ORDER BY rank LIMIT 100)
   ORDER BY rank, id`;
 
 /**

@@ -19,6 +19,10 @@ const PRUNE = `
   DELETE FROM receipts WHERE (workspace, idempotency_key) IN (
     SELECT workspace, idempotency_key FROM receipts WHERE received_at < ?1 LIMIT 100)`;
 const DROP_EXPIRED = "DELETE FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 AND received_at < ?3";
+// Version 1.0 stored every sender's receipts under the bare key. Such a receipt counts only for the same payload.
+const FIND_RECEIPT = `
+  SELECT receipt FROM receipts WHERE workspace = ?1 AND idempotency_key IN (?2, ?4) AND received_at >= ?3
+    AND (idempotency_key = ?2 OR receipt ->> 'payload_sha256' = ?5)`;
 const INSERT_RECEIPT =
   "INSERT INTO receipts (workspace, idempotency_key, received_at, receipt) VALUES (?1, ?2, ?3, ?4)";
 
@@ -27,8 +31,17 @@ export interface SyncOptions {
   actor: string;
   /** The `Idempotency-Key`, bare or quoted. */
   key?: string;
-  /** Called with the validated body. It throws to reject it, or returns statements to commit along with it. */
-  authorise?(body: SyncBody): Promise<Statement[]>;
+  /** Called with the validated body. It throws to reject it. */
+  authorise?(body: SyncBody): Promise<Authorisation>;
+}
+
+interface Authorisation {
+  /** The body to apply, which may differ from the one that was sent. */
+  body: SyncBody;
+  /** They are committed along with it, and run first. */
+  statements: Statement[];
+  /** Each sender has idempotency keys of its own, so that it cannot use up another's. */
+  sender: string;
 }
 
 export interface SyncResult {
@@ -51,15 +64,23 @@ export function parseIdempotencyKey(key: string | undefined): string | null {
   throw fieldError("invalid_request", "Idempotency-Key", "Expected 1 to 255 printable ASCII characters");
 }
 
+/** A runner's keys already start with its name. Any other gets the name and a line break, which no key can hold. */
+function scopeKey(key: string, sender: string): string {
+  return key.startsWith(`${sender}:`) ? key : `${sender}\n${key}`;
+}
+
 async function findReplay(
   { sql, workspace }: OntologyContext,
   sent: Receipt,
-  since: number,
+  { storedKey, since }: { storedKey: string; since: number },
 ): Promise<SyncResult | undefined> {
-  const [row] = await sql.query<{ receipt: string }>(
-    "SELECT receipt FROM receipts WHERE workspace = ?1 AND idempotency_key = ?2 AND received_at >= ?3",
-    [workspace, sent.idempotency_key, since],
-  );
+  const [row] = await sql.query<{ receipt: string }>(FIND_RECEIPT, [
+    workspace,
+    storedKey,
+    since,
+    sent.idempotency_key,
+    sent.payload_sha256,
+  ]);
   if (!row) return undefined;
   const receipt: Receipt = JSON.parse(row.receipt);
   if (receipt.payload_sha256 === sent.payload_sha256) return { receipt, replayed: true };
@@ -78,8 +99,10 @@ export async function sync(
   const { actor, receivedAt } = options;
   const key = parseIdempotencyKey(options.key);
   const checked = checkSyncBody(body, workspace);
-  const statements = buildStatements(buildRows(checked, receivedAt), { workspace, receivedAt, actor });
-  if (options.authorise) statements.unshift(...(await options.authorise(checked)));
+  const sentRows = buildRows(checked, receivedAt);
+  const allowed = await options.authorise?.(checked);
+  const rows = allowed && allowed.body !== checked ? buildRows(allowed.body, receivedAt) : sentRows;
+  const statements = [...(allowed?.statements ?? []), ...buildStatements(rows, { workspace, receivedAt, actor })];
   const receipt: Receipt = {
     receipt_id: crypto.randomUUID(),
     idempotency_key: key,
@@ -93,19 +116,21 @@ export async function sync(
   }
 
   const since = receivedAt - RECEIPT_RETENTION_MS;
-  const earlier = await findReplay(context, receipt, since);
+  const storedKey = allowed ? scopeKey(key, allowed.sender) : key;
+  const earlier = await findReplay(context, receipt, { storedKey, since });
   if (earlier) return earlier;
   try {
     await sql.batch([
-      { sql: DROP_EXPIRED, params: [workspace, key, since] },
-      { sql: INSERT_RECEIPT, params: [workspace, key, receivedAt, JSON.stringify(receipt)] },
+      { sql: DROP_EXPIRED, params: [workspace, storedKey, since] },
+      { sql: INSERT_RECEIPT, params: [workspace, storedKey, receivedAt, JSON.stringify(receipt)] },
       ...statements,
       { sql: PRUNE, params: [since] },
     ]);
     return { receipt, replayed: false };
   } catch (error) {
     // Another request used the key between the check and the write.
-    const winner = error instanceof DuplicateKeyError ? await findReplay(context, receipt, since) : undefined;
+    const winner =
+      error instanceof DuplicateKeyError ? await findReplay(context, receipt, { storedKey, since }) : undefined;
     if (winner) return winner;
     throw error;
   }

@@ -23,8 +23,8 @@ async function readSchema(sql: Sql): Promise<Map<string, string[]>> {
   );
 }
 
-test("all eight leave the shared tables, indexes and triggers as the core has them, and apply once", async () => {
-  expect(EDGE_MIGRATIONS.map((name) => name.slice(0, 4))).toEqual([1, 2, 3, 4, 5, 6, 7, 8].map((n) => `000${n}`));
+test("they leave the shared tables, indexes and triggers as the core has them, and apply once", async () => {
+  expect(EDGE_MIGRATIONS.map((name) => name.slice(0, 4))).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => `000${n}`));
   const { sql } = await launch();
   using store = openStore(join(root, "core.db"));
   const [edge, core] = [await readSchema(sql), await readSchema(sqliteDriver(store))];
@@ -53,11 +53,7 @@ test("0006 and 0007 keep the rows of a database in use, and add evidence by sour
   );
   expect((await expectProblem(get(target, entityPath(id)), "unavailable")).detail).toContain("lacks a migration");
 
-  expect(await migrateEdge(edge.sql)).toEqual([
-    "0006_evidence_scope.sql",
-    "0007_entity_validity_windows.sql",
-    "0008_silence_notices.sql",
-  ]);
+  expect(await migrateEdge(edge.sql)).toEqual(EDGE_MIGRATIONS.slice(5));
   const kept = await client.entity(id);
   expect(kept.entity).toMatchObject({ name: "Old", first_seen: "1970-01-01T00:00:01.000Z", valid_to: null });
 

@@ -2,7 +2,7 @@
 
 import type { CommandList, QueuedCommand } from "../../../app/runner-commands.ts";
 import { counted } from "../../../base/mod.ts";
-import type { Command, ControlStatus, Renamed } from "../../../contracts/mod.ts";
+import type { Command, ControlStatus, Renamed, Retired } from "../../../contracts/mod.ts";
 import type { Result } from "../result.ts";
 import { type ControlView, commandNote, commandTable, fleetStatusLines } from "./control-views.ts";
 import { MORE_ROWS } from "./limited-list.ts";
@@ -37,5 +37,17 @@ export function renamedResult(renamed: Renamed, { location }: ControlView): Resu
   return {
     value: { ...renamed, coordinator: location },
     view: () => [`Renamed ${renamed.from} to ${renamed.to} at ${location}, with ${moved}.`],
+  };
+}
+
+export function retiredResult(retired: Retired, { location }: ControlView): Result {
+  const { runner, findings, commands } = retired;
+  return {
+    value: { ...retired, coordinator: location },
+    view: () => [
+      `Retired ${runner} at ${location}, and canceled ${counted(commands, "open command")}.`,
+      `Its asset and inventory are hidden. Its ${counted(findings, "finding stays", "findings stay")} listed, and can still be triaged.`,
+      "It shows again if it reports again. To prevent that, remove its bridge token.",
+    ],
   };
 }

@@ -1,6 +1,6 @@
 import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Command, ControlStatus, RunnerStatus } from "../../../contracts/mod.ts";
-import { describeGuardOutages } from "../../../fleet/control/mod.ts";
+import { describeGuardOutages, describeMachineNotices } from "../../../fleet/control/mod.ts";
 import { paint } from "../terminal/mod.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
@@ -62,7 +62,8 @@ function runnerRow({ runner, silent, state, last_heartbeat, outbox, version, sna
   ];
 }
 
-function problemLines({ runner, audit_alarm: alarm, snapshot, guards }: RunnerStatus): string[] {
+function problemLines(status: RunnerStatus): string[] {
+  const { runner, audit_alarm: alarm, snapshot, guards } = status;
   const collectors = (snapshot?.collectors ?? [])
     .filter(({ state }) => state !== "succeeded")
     .map(({ name, state, reason }) => `collector ${name} ${state}${reason ? ` (${reason})` : ""}`);
@@ -73,7 +74,9 @@ function problemLines({ runner, audit_alarm: alarm, snapshot, guards }: RunnerSt
   const audit = alarm
     ? [`its audit trail ${change} on ${formatMinute(alarm.at)} UTC: it was restored or rewritten`]
     : [];
-  return [...audit, ...describeGuardOutages(guards), ...collectors].map((text) => visible(`  ${runner}: ${text}`));
+  return [...audit, ...describeMachineNotices(status), ...describeGuardOutages(guards), ...collectors].map((text) =>
+    visible(`  ${runner}: ${text}`),
+  );
 }
 
 export function fleetStatusLines(fleet: ControlStatus, { screen, location }: ControlView): string[] {

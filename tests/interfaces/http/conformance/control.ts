@@ -7,11 +7,11 @@ import { batch, clientFor, type Deployment, expectProblem, get, MACHINE_TOKENS, 
 
 export const CONTROL = "/api/v1/control";
 
-function machineAt(deployment: Deployment, name: keyof typeof MACHINE_TOKENS): Client {
+export function machineAt(deployment: Deployment, name: keyof typeof MACHINE_TOKENS): Client {
   return clientFor({ ...deployment, tokens: { ...deployment.tokens, bridge: MACHINE_TOKENS[name] } });
 }
 
-async function expectRejection(call: Promise<unknown>, code: ProblemCode, path?: string): Promise<void> {
+export async function expectRejection(call: Promise<unknown>, code: ProblemCode, path?: string): Promise<void> {
   const error = await call.catch((thrown) => thrown);
   expect(error).toMatchObject({ code, ...(path && { errors: [{ path }] }) });
 }

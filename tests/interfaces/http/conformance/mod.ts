@@ -3,6 +3,8 @@ import { describe } from "bun:test";
 import { accessSuite } from "./access.ts";
 import { controlSuite } from "./control.ts";
 import { idempotencySuite } from "./idempotency.ts";
+import { machinesSuite } from "./machines.ts";
+import { ownershipSuite } from "./ownership.ts";
 import { readsSuite } from "./reads.ts";
 import { rejectionsSuite } from "./rejections.ts";
 import type { Target } from "./target.ts";
@@ -16,4 +18,6 @@ export function conformanceSuite(target: () => Target): void {
   describe("idempotency and a busy store", () => idempotencySuite(target));
   describe("reads", () => readsSuite(target));
   describe("the coordinator", () => controlSuite(target));
+  describe("what belongs to a machine", () => ownershipSuite(target));
+  describe("reinstalled and retired machines", () => machinesSuite(target));
 }

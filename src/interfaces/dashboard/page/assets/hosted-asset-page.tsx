@@ -3,6 +3,7 @@ import { visible } from "../../../../base/text/visible.ts";
 import type { FindingsPage } from "../../../../contracts/finding-api.ts";
 import type { ControlStatus, Entity, EntityView, Neighbors } from "../../../../contracts/mod.ts";
 import { GuardOutageNotice } from "../automation/guard-outage-notice.tsx";
+import { MachineNotices } from "../automation/machine-notices.tsx";
 import { entityPath } from "../data/api.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { useQuery, withQuery } from "../data/url.ts";
@@ -101,6 +102,7 @@ function HostedAssetBody({ view: { entity, provenance } }: { view: EntityView })
         </Notice>
       )}
       <GuardOutageNotice runner={runner} />
+      <MachineNotices runner={runner} />
       <div class="asset-settings">
         <StatCards
           stats={{ ...settingStats(entity.properties), "Last heartbeat": <LastHeartbeat runner={runner} /> }}

@@ -49,7 +49,8 @@ export function LastHeartbeat({ runner }: { runner: RunnerStatus | undefined }):
 function renderOpenFindings({ runner }: Row): JSX.Element {
   const counts = runner?.snapshot?.severity_breakdown;
   // A machine that had no open findings when it stopped reporting may have some now.
-  const isKnown = counts && (!runner.silent || Object.values(counts).some(Boolean));
+  // And after a reinstall, its own counts leave out its earlier findings.
+  const isKnown = counts && (!(runner.silent || runner.identity) || Object.values(counts).some(Boolean));
   return isKnown ? <SeverityCounts counts={counts} /> : <span class="muted">Unknown</span>;
 }
 

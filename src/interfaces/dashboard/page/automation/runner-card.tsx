@@ -10,6 +10,8 @@ import { StateTag, Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 import { CollectorResults } from "./collector-results.tsx";
 import { GuardOutageNotice } from "./guard-outage-notice.tsx";
+import { MachineNotices } from "./machine-notices.tsx";
+import { RetireButton } from "./retire-button.tsx";
 
 export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
   const { runner, silent, state, outbox, audit_alarm: alarm, snapshot, interval_seconds: interval } = status;
@@ -24,6 +26,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
         <div class="row muted">
           {status.asset && <ObjectLink id={status.asset} name="Machine" />}
           <Link to={withQuery("/automation/commands", { runner })}>Commands</Link>
+          <RetireButton runner={runner} />
         </div>
       </div>
       {silent && (
@@ -32,6 +35,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
         </Notice>
       )}
       <GuardOutageNotice runner={status} />
+      <MachineNotices runner={status} />
       {alarm && (
         <Notice tone="critical">
           Its audit trail{" "}

@@ -44,6 +44,7 @@ const TEMPLATES: Record<string, string> = {
   "command.queued": "queued the {kind} command @",
   "command.canceled": "canceled the {kind} command @",
   "runner.renamed": "renamed the runner @ to {to}",
+  "runner.retired": "retired the runner @",
   "package.watched": "started watching @",
   "package.unwatched": "stopped watching @",
   "advisories.import": "imported @",
