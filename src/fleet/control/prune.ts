@@ -35,6 +35,12 @@ export function pruneControl(now: number): Statement[] {
       params: [runnersSince],
     },
     { sql: "DELETE FROM control_runners WHERE heard_at < ?1", params: [runnersSince] },
+    {
+      sql: `
+        DELETE FROM control_machines WHERE retired_at IS NULL
+          AND (workspace, name) NOT IN (SELECT workspace, name FROM control_runners)`,
+      params: [],
+    },
     { sql: "UPDATE control_runners SET audit_alarm = NULL WHERE audit_alarm ->> 'at' < ?1", params: [runnersSince] },
   ];
 }

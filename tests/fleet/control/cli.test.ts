@@ -3,7 +3,8 @@ import { openStore } from "../../../db/mod.ts";
 import { writeDemo } from "../../../src/app/evaluation/mod.ts";
 import { listAudit } from "../../../src/audit/mod.ts";
 import type { Command } from "../../../src/contracts/mod.ts";
-import { configure, useServers } from "../../interfaces/http/local/serving.ts";
+import { clientFor } from "../../interfaces/http/conformance/target.ts";
+import { configure, TOKENS, useServers } from "../../interfaces/http/local/serving.ts";
 
 const { newMachine, serve } = useServers();
 
@@ -44,10 +45,17 @@ test("commands are queued and canceled here or through a server, and the trail s
   await core.output("commands", "queue", "backfill", "--runner", "old");
   expect(await laptop.output("commands", "rename", "old", "new", "--edge")).toContain("0 entities and 1 open command.");
 
+  expect(await laptop.run("commands", "retire", "new", "--edge")).toMatchObject({
+    stderr: expect.stringContaining("No machine named new"),
+  });
+  await clientFor({ url, workspace: "default", tokens: TOKENS }).heartbeat({ runner: "new" });
+  expect(await laptop.output("commands", "retire", "new", "--edge")).toContain("canceled 1 open command");
+
   using store = openStore(`${core.data}/secops.db`);
   expect([...listAudit(store, { subject: queued.id })]).toMatchObject([
     { action: "command.queued", actor: "dana" },
     { action: "command.canceled" },
   ]);
   expect([...listAudit(store, { subject: "old" })]).toMatchObject([{ action: "runner.renamed", actor: "dana" }]);
+  expect([...listAudit(store, { subject: "new" })]).toMatchObject([{ action: "runner.retired", actor: "dana" }]);
 });

@@ -36,7 +36,7 @@ export function useCoordinators(): () => Coordinator {
     open.push([store, folder]);
     let time = Date.parse("2026-06-01T00:00:00Z");
     const context = { sql: sqliteDriver(store), workspace: "default", now: () => time };
-    const [control, ontology] = [createControl(context), createOntology(context)];
+    const [control, ontology] = [createControl({ ...context, localSource: "secops" }), createOntology(context)];
     const empty = {
       schema_version: SCHEMA_VERSION,
       workspace: "default",

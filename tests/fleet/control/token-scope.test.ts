@@ -52,3 +52,28 @@ test("pruning frees an asset that was never synced, without reading every owner"
   const plans = pruneControl(0).map(({ sql, params }) => sqlite.query(`EXPLAIN QUERY PLAN ${sql}`).all(...params));
   expect(JSON.stringify(plans)).toContain("SEARCH control_owners USING PRIMARY KEY (workspace=? AND id>? AND id<?)");
 });
+
+test("a core's own records and triage are not for a labelled token", async () => {
+  const control = newCoordinator();
+  await control.sync({ source: "secops", entities });
+  await expect(control.sync({ source: "runner:beta", entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
+  const withdrawals = [{ id: "pkg:npm:left-pad" }];
+  await expect(control.sync({ source: "secops", withdrawals }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
+  const { id } = await control.queue({ ...triage, runner: "alpha" });
+  control.store.sqlite.run("UPDATE control_commands SET runner = NULL");
+  expect((await control.claimCommand({}, tokenScope("beta"))).command).toBeNull();
+  expect((await control.claimCommand({ runner: "local" })).command?.id).toBe(id);
+});
+
+test("of two runners that version 1.0 let claim a record, the first owns it, also under a new name", async () => {
+  const control = newCoordinator();
+  const entities = [{ id: "evidence:svc:00000000000000a1", type: "evidence" }];
+  for (const runner of ["old", "beta", "old"]) {
+    await control.heartbeat({ runner });
+    await control.sync({ source: `runner:${runner}`, entities, observed_at: control.advanceClock(1) });
+  }
+  await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
+  await control.renameRunner({ from: "old", to: "alpha" }, { actor: "dana" });
+  await control.sync({ entities }, "alpha");
+  await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
+});

@@ -70,3 +70,19 @@ test("a stale findings.json shows as a warning, and leads to the runs", async ()
   await tab.page.getByRole("row", { name: /Scan 1 Succeeded/ }).waitFor();
   expect(tab.problems).toEqual([]);
 });
+
+test("a reinstalled runner says so, and is retired only after a confirmation", async () => {
+  const core = await scanned();
+  const control = localControl(core.store, core.config);
+  for (const key of ["first", "second"]) await control.heartbeat({ runner: "build-2", asset: `asset:edge:${key}` });
+  await using tab = await open(core, "/automation");
+  const card = tab.page.getByLabel("Runner build-2");
+  await card.getByText("as after a reinstall").waitFor();
+  await card.getByRole("button", { name: "Retire" }).click();
+  expect(await findSeriousAxeViolations(tab.page)).toEqual([]);
+  expect((await control.status()).runner_count).toBe(1);
+  await tab.page.getByRole("dialog").getByRole("button", { name: "Retire" }).click();
+  await card.waitFor({ state: "detached" });
+  expect((await control.status()).runner_count).toBe(0);
+  expect(tab.problems).toEqual([]);
+});
