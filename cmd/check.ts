@@ -18,7 +18,8 @@ export const check = defineTool({
     const wanted = normaliseWord(kind) === "exfiltration" ? "exfil" : parseWord(kind, CHECKS, "check");
     const options = { limit: parseCount(limit, "--limit") };
     const result = runCheck(findExistingStore(context), wanted, options);
-    const warnings = result.warning ? [`${result.warning} Run ${context.command("live")}`] : [];
+    const next = result.warnings ? context.command("warnings", "list") : context.command("live");
+    const warnings = result.warning ? [`${result.warning} Run ${next}`] : [];
     return { value: new JsonText([`${visibleJson(result, 0)}\n`]), warnings };
   },
 });

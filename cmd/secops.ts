@@ -48,6 +48,7 @@ export const secops: CommandDef = {
     tune: async () => (await import("./tune.ts")).tune,
     // Operations
     health: async () => (await import("./health.ts")).health,
+    warnings: async () => (await import("./warnings.ts")).warnings,
     doctor: async () => (await import("./doctor.ts")).doctor,
     audit: async () => (await import("./audit.ts")).audit,
     backup: async () => (await import("./backup.ts")).backup,

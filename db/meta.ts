@@ -52,6 +52,8 @@ type MetaKey =
   | "audit_checked_at"
   /** The places that scans expect to find, as JSON. */
   | "expected_sources"
+  /** 1 while the OSV mirror lacks the folder that withdrawn records move to. */
+  | "osv_lacks_withdrawals"
   /** The edge that the outbox is for, and how the latest attempts to reach it went. */
   | "edge_destination"
   | "edge_backoff"

@@ -1,7 +1,7 @@
 /** The one step that follows every change to the source records or the policy. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { explainStoreError, readNumber, type Store } from "../../db/mod.ts";
+import { explainStoreError, readNumber, requireInPlace, type Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
@@ -61,6 +61,7 @@ export async function updateReport(
   if (report === "skip") return;
   const pause = options.pause && (() => options.pause?.("report", 0));
   try {
+    requireInPlace(store);
     if (report === "update" && !hasMatchChanges) await refreshReport(store, dataDir, { pause });
     else await writeReport(store, dataDir, { reuse: true, keepAge: report === "update", pause });
   } catch (error) {

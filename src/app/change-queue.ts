@@ -1,9 +1,10 @@
 /** `afterChange` for a server, which must keep responding to requests meanwhile. */
 import { setTimeout } from "node:timers/promises";
-import { openStore, type Store } from "../../db/mod.ts";
+import type { Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { afterChange, deliverPending, hasChanges, updateReport } from "./after-change.ts";
+import { reopenStore } from "./existing-store.ts";
 
 /** Long enough to serve the requests that are waiting. */
 const PAUSE_MS = 5;
@@ -100,7 +101,7 @@ function startReportQueue(
     const start = performance.now();
     // The server's own connection gives up on a locked store almost at once, and a delivery that then failed to record
     // its progress would be sent twice.
-    using store = openStore(path);
+    using store = reopenStore({ ...config, dbPath: path });
     await updateReport(store, config, { warn, hasMatchChanges, pause: () => Bun.sleep(PAUSE_MS) });
     waitMs = Math.max(DEBOUNCE_MS, (performance.now() - start) * WAIT_FACTOR);
     if (!signal.aborted) await deliverPending(store, config, { warn, signal });

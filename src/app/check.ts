@@ -1,8 +1,10 @@
 /** The `check` use case: is there an open finding of malware or exfiltration, and is the last scan recent? */
+import { dirname } from "node:path";
 import { readNumber, type Store } from "../../db/mod.ts";
 import { formatTime, HOUR_MS } from "../base/mod.ts";
-import type { AttackType, Check, Finding, SeverityBreakdown } from "../contracts/mod.ts";
+import type { AttackType, Check, Finding, SeverityBreakdown, Warning } from "../contracts/mod.ts";
 import { countFindings, emptyBreakdown, listFindings, sumBreakdown } from "../findings/mod.ts";
+import { readWarnings } from "../warnings/mod.ts";
 
 export const DEFAULT_CHECK_LIMIT = 20;
 const STALE_HOURS = 24;
@@ -14,8 +16,10 @@ const ATTACK_TYPES: Record<Check, AttackType[]> = { malware: MALWARE, exfil: EXF
 export interface ScanFreshness {
   last_run: string | null;
   stale: boolean;
-  /** Present only when stale: why the result cannot be relied on. */
+  /** Present only when it is stale or has `warnings`: why the result cannot be relied on. */
   warning?: string;
+  /** Present only when a warning stands. */
+  warnings?: Warning[];
 }
 
 export interface CheckSummary extends ScanFreshness {
@@ -48,6 +52,14 @@ export function runCheck(
 }
 
 export function readScanFreshness(store: Store | undefined, now: number): ScanFreshness {
+  const freshness = readScanAge(store, now);
+  const warnings = store ? readWarnings(store, { dataDir: dirname(store.path), dbPath: store.path }) : [];
+  if (warnings.length === 0) return freshness;
+  const warning = [freshness.warning ?? [], warnings.map(({ message }) => message)].flat().join(" ");
+  return { ...freshness, warning, warnings };
+}
+
+function readScanAge(store: Store | undefined, now: number): ScanFreshness {
   const lastRunAt = store ? readNumber(store, "last_run_at") : 0;
   if (!lastRunAt) {
     const cause = store ? "No scan has run yet" : "There is no store and no scan has run";

@@ -4,6 +4,7 @@ import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CYCLE_STATES } from "./control.ts";
 import { CollectorSummarySchema, OutboxDepthSchema } from "./control-runners.ts";
 import { PAGE_END } from "./page.ts";
+import { DetailedWarningSchema } from "./warning.ts";
 
 const Text = Type.String();
 const Time = Type.String({ description: "RFC 3339" });
@@ -91,6 +92,7 @@ export const HealthSchema = Type.Object({
   state: oneOf(HEALTH_STATES),
   checked_at: Time,
   checks: Type.Array(HealthCheckSchema),
+  warnings: Type.Array(DetailedWarningSchema, { description: "Each is also a check, named after its code" }),
 });
 export type Health = Static<typeof HealthSchema>;
 

@@ -37,7 +37,8 @@ export const WarningSchema = Type.Object({
 export type Warning = Static<typeof WarningSchema>;
 
 /** A warning as it is shown on its own machine. */
-export interface DetailedWarning extends Warning {
-  /** The cause, redacted. It may name files, so it stays on the machine. */
-  detail: string;
-}
+export const DetailedWarningSchema = Type.Object({
+  ...WarningSchema.properties,
+  detail: Type.String({ description: "The cause, redacted. It may name files, so it stays on the machine" }),
+});
+export type DetailedWarning = Static<typeof DetailedWarningSchema>;

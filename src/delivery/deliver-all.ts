@@ -1,9 +1,11 @@
 import { explainStoreError, type Store } from "../../db/mod.ts";
+import { isWaiting } from "../base/http/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { type Channel, type DeliveryOptions, type DeliveryResult, deliverToChannel } from "./deliver-to-channel.ts";
 import { openNotificationChannel } from "./notification-channel.ts";
 import { openSiemChannel } from "./siem/siem-channel.ts";
+import { notifyOfWarnings } from "./warning-notifications.ts";
 
 const BUDGET_MS = 10_000;
 
@@ -32,8 +34,18 @@ export async function deliverAll(
       return undefined;
     }
   }
+  /** Alerts go first. While the webhook is backing off from them, the warnings wait too. */
+  async function deliverNotifications(): Promise<DeliveryResult | undefined> {
+    const result = await deliver("notifications", () => openNotificationChannel(store, config));
+    if (result?.retry_at && isWaiting(Date.parse(result.retry_at), Date.now())) return result;
+    await notifyOfWarnings(store, config, options.signal).catch((error) => {
+      // Without a result, the cause has been reported already.
+      if (result) warn(`Cannot notify of a warning: ${messageOf(error)}`);
+    });
+    return result;
+  }
   const [notify, siem] = await Promise.all([
-    deliver("notifications", () => openNotificationChannel(store, config)),
+    deliverNotifications(),
     deliver("findings to the SIEM", () => openSiemChannel(store, config)),
   ]);
   return { notify, siem };

@@ -16,3 +16,4 @@ export {
 } from "./siem/collector.ts";
 export { ocsfFinding } from "./siem/ocsf.ts";
 export { openSiemChannel, type SiemChannel, type SiemTotals } from "./siem/siem-channel.ts";
+export { notifyOfWarnings } from "./warning-notifications.ts";

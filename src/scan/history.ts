@@ -14,7 +14,7 @@ const MESSAGE_LENGTH = 1000;
 type ScanOutcome = Omit<Run["collectors"][number], "name">;
 
 /** Describes a scan the way the runner describes any collector. A scan that found no telemetry has failed. */
-export function toCollectorResult(run: LiveRun): ScanOutcome {
+export function toCollectorResult(run: Omit<LiveRun, "warnings">): ScanOutcome {
   const { sessions, tool_calls, new_events, new_findings, skipped_total: skipped, errors } = run;
   const sources = Object.values(run.sources).reduce((sum, count) => sum + count, 0);
   const counts = { sources, sessions, tool_calls, new_events, new_findings, skipped };

@@ -12,5 +12,6 @@ export type { LiveRun } from "./result.ts";
 export { openRunLog, RUN_LOG_RETENTION, type RunLog } from "./run-log.ts";
 export { type FinishScan, type LiveOptions, runScan } from "./run-scan.ts";
 export { listSourceLocations } from "./source-locations.ts";
+export { forgetVanishedSources } from "./source-warnings.ts";
 export { type StoredExport, storeExport } from "./store-export.ts";
 export { describeUnwatched, listUnwatched } from "./unwatched.ts";

@@ -1,4 +1,4 @@
-import type { SeverityBreakdown, Skip } from "../contracts/mod.ts";
+import type { DetailedWarning, SeverityBreakdown, Skip } from "../contracts/mod.ts";
 import type { UnwatchedAgent } from "../runtimes/mod.ts";
 import type { Coverage } from "./coverage.ts";
 
@@ -24,6 +24,8 @@ export interface LiveRun extends Coverage {
   unwatched: UnwatchedAgent[];
   /** Failures that mean the scan cannot be taken as an all-clear. Everything else was still read. */
   errors: Skip[];
+  /** Why a quiet result cannot be trusted, as of the end of this scan. */
+  warnings: DetailedWarning[];
   /** How many files and databases were recognised, by runtime. */
   sources: Record<string, number>;
   /** The locations that were searched. */

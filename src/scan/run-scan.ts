@@ -1,10 +1,18 @@
 import { count, eq } from "drizzle-orm";
-import { acquireLock, incrementCounter, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import {
+  acquireLock,
+  incrementCounter,
+  readNumber,
+  requireInPlace,
+  type Store,
+  tables,
+  writeMeta,
+} from "../../db/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { type LoadedPolicy, loadPolicy } from "../detection/rules/mod.ts";
 import { countFindings, reportPath } from "../findings/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
+import { checkAuditIfDue, readDetailedWarnings, setWarning, trackScan } from "../warnings/mod.ts";
 import { checkAllowances } from "./allowances.ts";
 import { cleanLocator } from "./clean.ts";
 import type { ScanContext, ScanObserver } from "./context.ts";
@@ -15,6 +23,8 @@ import { type IngestResult, ingest } from "./ingest.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { LiveRun } from "./result.ts";
 import { checkPolicyChange, evaluate, rewindEvaluation } from "./run-rules.ts";
+import { loadScanPolicy, type ScanPolicy } from "./scan-policy.ts";
+import { updateSourceWarnings } from "./source-warnings.ts";
 import { listUnwatched } from "./unwatched.ts";
 
 export interface LiveOptions {
@@ -36,7 +46,9 @@ export interface LiveOptions {
   writeReports?: boolean;
   /** Lets a caller that scans often skip opening the files that have not changed. */
   memo?: SourceMemo;
-  /** Ends the wait for another scan. */
+  /** For a process that keeps running: while the policy's files are broken, it scans with the last good policy. */
+  keepsPolicy?: boolean;
+  /** Ends the wait for another scan. A scan that it interrupts has not failed. */
   signal?: AbortSignal;
 }
 
@@ -49,21 +61,31 @@ type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked" | "unwatched
 export type FinishScan = (scan: ScanContext, hasChecked: boolean) => Promise<number>;
 
 type RunOptions = LiveOptions & { finish: FinishScan };
+type Scanned = Omit<LiveRun, "warnings">;
 
 /** Scans, waiting first for any other scan of the same store to end. */
 export async function runScan(store: Store, config: Config, options: RunOptions): Promise<LiveRun> {
-  const { skipExport = false, since = 0, observer = {}, recordHistory = true, writeReports = true } = options;
+  const { skipExport = false, storedOnly = false, observer = {}, writeReports = true, signal } = options;
+  requireInPlace(store);
   using _lock = await acquireLock(
     store,
     "scan",
     () => writeReports && observer.notice?.("Another scan is running; waiting for it to end"),
-    options.signal,
+    signal,
   );
   if (skipExport && readNumber(store, "event_seq") === 0) {
     throw new SecopsError(`Cannot skip the export: ${store.path} holds no events yet, so nothing would be checked`);
   }
+  const attempt = { readsSources: !skipExport && !storedOnly, signal };
+  const run = await trackScan(store.path, attempt, () => scanAndRecord(store, config, options));
+  return { ...run, warnings: readDetailedWarnings(store, config, { auditEntries: 0 }) };
+}
+
+async function scanAndRecord(store: Store, config: Config, options: RunOptions): Promise<Scanned> {
+  const { since = 0, observer = {}, recordHistory = true } = options;
   const startedAt = Date.now();
-  const loaded = await loadPolicy(config.dataDir);
+  checkAuditIfDue(store);
+  const loaded = await loadScanPolicy({ ...config, dbPath: store.path }, options.keepsPolicy);
   for (const message of loaded.warnings) observer.warn?.(message);
   using _speed = relaxSyncing(store);
   const scan: ScanContext = { run: store.write(() => incrementCounter(store, "run")), since, observer };
@@ -86,8 +108,8 @@ export async function runScan(store: Store, config: Config, options: RunOptions)
 async function runStages(
   store: Store,
   config: Config,
-  options: RunOptions & { scan: ScanContext; loaded: LoadedPolicy },
-): Promise<LiveRun> {
+  options: RunOptions & { scan: ScanContext; loaded: ScanPolicy },
+): Promise<Scanned> {
   const { skipExport = false, storedOnly = false, writeReports = true, scan, loaded, finish } = options;
   const { observer } = scan;
   const { dataDir } = config;
@@ -99,11 +121,12 @@ async function runStages(
   }
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
-  const policyFindings = checkPolicyChange(store, loaded, scan);
+  const policyFindings = loaded.isKept ? 0 : checkPolicyChange(store, loaded, scan);
   if (skipExport) store.write(() => rewindEvaluation(store));
   const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
   const hasChecked = skipExport || storedOnly || read.readable > 0;
+  if (storedOnly) setWarning(store.path, "nothing_checked", undefined);
   const packageFindings = await finish(scan, hasChecked);
   if (hasChecked) store.write(() => writeMeta(store, "last_run_at", Date.now()));
 
@@ -141,7 +164,11 @@ async function readSources(
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
   const unwatched = listUnwatched(store, discovery);
-  return { ...(await ingest(store, discovery, scan)), sources, looked: discovery.looked.map(cleanLocator), unwatched };
+  const { looked } = discovery;
+  const counts = { found: discovery.sources.length, passedOver: discovery.skipped.length };
+  const result = await ingest(store, discovery, scan);
+  updateSourceWarnings(store, { looked, wereGiven: paths.length > 0, env, ...counts }, result);
+  return { ...result, sources, looked: looked.map(cleanLocator), unwatched };
 }
 
 /**

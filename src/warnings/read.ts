@@ -26,6 +26,10 @@ export function readDetailedWarnings(
     const detail = store ? `${dbPath} was removed or emptied while it was in use` : `There is no store at ${dbPath}`;
     causes.push({ code: "store_gone", since: Date.now(), detail });
   } else if (store) causes.push(...findBrokenAudit(store, auditEntries), ...findVanishedSources(store));
+  return toDetailedWarnings(causes);
+}
+
+export function toDetailedWarnings(causes: Cause[]): DetailedWarning[] {
   return WARNING_CODES.flatMap((code) => {
     const own = causes.filter((cause) => cause.code === code);
     if (own.length === 0) return [];

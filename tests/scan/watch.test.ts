@@ -115,15 +115,33 @@ test.concurrent("a runtime that appears later is read, and so is the guard's log
 test.concurrent("a failure is reported once, and watching goes on", async () => {
   using home = scratch();
   home.write(`state/${SESSIONS}/s1.jsonl`, [header()]);
+  const settings = home.write("data/rules/r.yaml", "rules:\n\t- id: x\n");
   await using watcher = watch(home);
-  await watcher.settle();
-  const settings = home.write("data/config.toml", "trusted_hosts = [");
-  for (let attempt = 0; attempt < 3; attempt++) expect(await watcher.scan().catch(String)).toContain("config.toml");
+  for (let attempt = 0; attempt < 3; attempt++) expect(await watcher.scan().catch(String)).toContain("r.yaml");
   home.write(`state/${SESSIONS}/s2.jsonl`, incident("meanwhile"));
   rmSync(settings);
   await watcher.found("meanwhile");
-  expect(watcher.failures).toEqual([expect.stringContaining("config.toml")]);
+  expect(watcher.failures).toEqual([expect.stringContaining("r.yaml")]);
   expect(watcher.notices).toEqual(["Scans work again"]);
+});
+
+test.concurrent("it keeps its last good policy while the files are broken, and takes the mended one", async () => {
+  using home = scratch();
+  home.write(`state/${SESSIONS}/s1.jsonl`, [header()]);
+  home.write("data/config.toml", 'trusted_hosts = ["first.example.net"]');
+  await using watcher = watch(home);
+  await watcher.settle();
+  const rule = home.write("data/rules/r.yaml", "rules:\n\t- id: x\n");
+  await until(() => watcher.warnings.length > 0);
+  for (const host of ["first", "meanwhile"]) home.write(`state/${SESSIONS}/${host}.jsonl`, incident(host));
+  await watcher.found("meanwhile");
+  expect((await watcher.scan()).warnings).toMatchObject([{ code: "policy_not_loaded" }]);
+  expect([watcher.failures, watcher.warnings]).toEqual([[], [expect.stringMatching(/r\.yaml.*last good policy/)]]);
+  expect(watcher.titles().join()).not.toContain("first");
+  rmSync(rule);
+  home.write("data/config.toml", "");
+  await watcher.found("first");
+  expect((await watcher.scan()).warnings).toEqual([]);
 });
 
 test.concurrent("many scans leave few files and no history, and stopping writes what was postponed", async () => {

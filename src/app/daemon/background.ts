@@ -1,9 +1,10 @@
 /** The daemon's background work: the watcher and the runner. */
-import { openStore } from "../../../db/mod.ts";
+
 import { type ConfigFlags, type Environment, loadConfig } from "../../base/settings/mod.ts";
 import { type Collector, type CommandResult, type CycleReport, runLoop } from "../../fleet/runner/mod.ts";
 import type { LiveRun } from "../../scan/mod.ts";
 import type { ScanUpdate, Watcher } from "../../scan/watch/mod.ts";
+import { reopenStore } from "../existing-store.ts";
 import { createRunner, liveCollectorResult } from "../runner/mod.ts";
 import { watchAgents } from "../watch.ts";
 import type { Log } from "./log.ts";
@@ -26,8 +27,8 @@ export async function runBackgroundJob(
   const { paths, intervalMs } = job;
   const config = loadConfig(job.location, job.env);
   // Separate connections, because a scan relaxes the disk syncing of its own, and the two interleave at every pause.
-  using scanStore = openStore(config.dbPath);
-  using runnerStore = openStore(config.dbPath);
+  using scanStore = reopenStore(config);
+  using runnerStore = reopenStore(config);
   const warn = (message: string): void => log("warn", "runner.warning", { message });
   const runner = createRunner(runnerStore, config, { paths, intervalMs, signal, warn });
 

@@ -1,5 +1,5 @@
 /** Runs every check, and removes secrets from the results. */
-import { explainStoreError, inspectStore, type Store } from "../../../db/mod.ts";
+import { explainStoreError, inspectStore, isBlankStore, type Store } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { createScrubber, scrubAndShorten } from "../../base/settings/mod.ts";
@@ -10,7 +10,7 @@ import { checkEdge } from "./edge.ts";
 import { checkGuard } from "./guard.ts";
 import { checkPolicy } from "./policy.ts";
 import { checkChat, checkSettings } from "./settings.ts";
-import { checkAudit, checkDeliveries, checkScans, checkStore } from "./store.ts";
+import { checkAudit, checkDeliveries, checkScans, checkStore, checkWarnings } from "./store.ts";
 import { checkTelemetry } from "./telemetry.ts";
 
 const MAX_TEXT_LENGTH = 1000;
@@ -25,6 +25,7 @@ const CHECKS: [name: string, check: Check, fix: string][] = [
   ["store", checkStore, FIX_OR_RESTORE],
   ["audit", checkAudit, FIX_OR_RESTORE],
   ["scans", checkScans, FIX_OR_RESTORE],
+  ["warnings", checkWarnings, FIX_OR_RESTORE],
   ["modes", checkPermissions, FIX_ERROR],
   ["disk", checkDisk, FIX_ERROR],
   ["settings", checkSettings, FIX_ERROR],
@@ -61,6 +62,7 @@ export async function runChecks(config: Config, options: Omit<CheckContext, "con
 /** Undefined if the store cannot be read as it is. `checkStore` reports why. */
 function openReadableStore({ dbPath }: Config): Store | undefined {
   try {
+    if (isBlankStore(dbPath)) return undefined;
     const store = inspectStore(dbPath);
     if (store.current) return store;
     store[Symbol.dispose]();

@@ -5,12 +5,18 @@ import { verifyAudit } from "../../audit/mod.ts";
 import { counted } from "../../base/mod.ts";
 import { openNotificationChannel, openSiemChannel, readDeliveryStatus } from "../../delivery/mod.ts";
 import { outboxDepth } from "../../fleet/runner/mod.ts";
+import { adviseOn, describeWarning, isStoreGone, readDetailedWarnings } from "../../warnings/mod.ts";
 import { findCorruption } from "../backup/mod.ts";
+import { refuseUnsoundStore } from "../existing-store.ts";
 import { checkHealth } from "../health/mod.ts";
 import { type CheckContext, type CheckOutcome, ok, problem, warning } from "./check.ts";
 import { formatSize } from "./data-folder.ts";
 
-export function* checkStore({ config: { dbPath }, command }: CheckContext): Generator<CheckOutcome> {
+export function* checkStore({ config, command }: CheckContext): Generator<CheckOutcome> {
+  const { dbPath } = config;
+  // `checkWarnings` reports a store that is gone.
+  if (isStoreGone(config)) return;
+  refuseUnsoundStore(config);
   if (!existsSync(dbPath)) return yield warning(`There is no store at ${dbPath} yet`, `Run ${command("live")}`);
   using store = inspectStore(dbPath);
   const corruption = findCorruption(store.sqlite, "quick_check");
@@ -21,18 +27,26 @@ export function* checkStore({ config: { dbPath }, command }: CheckContext): Gene
   else yield warning(`${description}, from an earlier release`, `Run ${command("live")}, which migrates it`);
 }
 
-export function* checkAudit({ store }: CheckContext): Generator<CheckOutcome> {
+export function* checkAudit({ store, command }: CheckContext): Generator<CheckOutcome> {
   if (!store) return;
   const audit = verifyAudit(store);
   if (audit.ok) return yield ok(`The audit trail is intact, with ${counted(audit.entries, "entry", "entries")}`);
-  const fix = "Keep a copy of the store, find out who changed it, and restore a backup from before that";
-  yield problem(`The audit trail's hash chain is broken: ${audit.problem}`, fix);
+  yield problem(`The audit trail's hash chain is broken: ${audit.problem}`, adviseOn("audit_broken", command));
+}
+
+/** The audit trail and the policy have checks of their own. */
+export function* checkWarnings({ store, config, command }: CheckContext): Generator<CheckOutcome> {
+  for (const standing of readDetailedWarnings(store, config, { auditEntries: 0 })) {
+    if (standing.code === "audit_broken" || standing.code === "policy_not_loaded") continue;
+    yield problem(describeWarning(standing).replace(/\.$/, ""), adviseOn(standing.code, command));
+  }
 }
 
 export function* checkScans({ store, config, command }: CheckContext): Generator<CheckOutcome> {
   const fixes: Record<string, string> = {
     findings_file: `Run ${command("daily")}, and keep the timer or the daemon running`,
     projection: `Run ${command("live")}`,
+    osv_withdrawals: "Copy that folder to the mirror too",
     unread_records: "See the logs of earlier scans, which list each skipped record and the reason",
   };
   for (const { name, state, informational, message } of checkHealth(store, config).checks) {

@@ -1,6 +1,6 @@
 /** Whether this machine is being watched, as a list of named checks. */
 import { statSync } from "node:fs";
-import { readNumber, type Store } from "../../../db/mod.ts";
+import { readMeta, readNumber, type Store } from "../../../db/mod.ts";
 import { counted, DAY_MS, formatTime, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { type Config, readWorkspace } from "../../base/settings/mod.ts";
@@ -9,19 +9,29 @@ import { reportPath } from "../../findings/mod.ts";
 import { outboxDepth, readBackoff } from "../../fleet/runner/mod.ts";
 import { projectionBacklog } from "../../projection/mod.ts";
 import { describeWithheldCalls, readGuardHealth } from "../../scan/mod.ts";
+import { describeWarning, readDetailedWarnings } from "../../warnings/mod.ts";
 
 /** A report that is older than this means that scans have stopped. */
 export const MAX_REPORT_AGE_HOURS = 24;
 export const MAX_MESSAGE_LENGTH = 500;
 
+const NO_WITHDRAWALS = "The OSV mirror has no [EMPTY]/ folder, so some withdrawn advisories stay in force.";
+
 type CheckOutcome = [state: HealthCheck["state"], message: string];
 
 /**
- * The age of `findings.json` and any installed guard decide the overall state. The other checks are informational. Without
- * a store, only the first is made.
+ * The age of `findings.json`, the warnings and any installed guard decide the overall state. The other checks are
+ * informational, and need a store.
  */
-export function checkHealth(store: Store | undefined, config: Config, { now = Date.now() } = {}): Health {
+export function checkHealth(
+  store: Store | undefined,
+  config: Config,
+  { now = Date.now(), auditEntries }: { now?: number; auditEntries?: number } = {},
+): Health {
   const checks = [toHealthCheck("findings_file", checkFindingsFile(config, now), false)];
+  const warnings = readDetailedWarnings(store, config, { auditEntries });
+  for (const warning of warnings)
+    checks.push(toHealthCheck(warning.code, ["warning", describeWarning(warning)], false));
   if (store) {
     checks.push(
       toHealthCheck("projection", checkProjection(store, config), true),
@@ -30,13 +40,15 @@ export function checkHealth(store: Store | undefined, config: Config, { now = Da
     );
     const guard = checkGuard(store, config);
     if (guard) checks.push(toHealthCheck("guard", guard, false));
+    const mirror = readMeta(store, "osv_lacks_withdrawals");
+    if (mirror === "1") checks.push(toHealthCheck("osv_withdrawals", ["warning", NO_WITHDRAWALS], true));
     const exportedAt = readNumber(store, "exported_at");
     if (exportedAt > 0) checks.push(toHealthCheck("otlp", checkExports(store, now - exportedAt), true));
   }
   const worst = HEALTH_STATES.findLast((candidate) =>
     checks.some(({ state, informational }) => !informational && state === candidate),
   );
-  return { state: worst ?? "ok", checked_at: formatTime(now), checks };
+  return { state: worst ?? "ok", checked_at: formatTime(now), checks, warnings };
 }
 
 function toHealthCheck(name: string, [state, message]: CheckOutcome, informational: boolean): HealthCheck {

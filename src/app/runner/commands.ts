@@ -22,6 +22,7 @@ async function runDetection({ runner: { store, config, warn }, pause }: CommandJ
   if (readNumber(store, "event_seq") === 0) return { state: "succeeded", detail: "no events are stored" };
   const run = await runLive(store, config, {
     skipExport: true,
+    keepsPolicy: true,
     notify: false,
     observer: { notice: warn, warn, pause },
   });

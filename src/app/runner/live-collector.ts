@@ -9,7 +9,13 @@ export function liveCollector(paths: string[]): Collector {
   return {
     name: "live",
     async collect({ store, config, warn }, pause) {
-      const options = { paths, observer: { notice: warn, warn, pause }, recordHistory: false, notify: false };
+      const options = {
+        paths,
+        observer: { notice: warn, warn, pause },
+        recordHistory: false,
+        keepsPolicy: true,
+        notify: false,
+      };
       return liveCollectorResult(await runLive(store, config, options), { store, paths });
     },
   };

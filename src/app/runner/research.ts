@@ -1,4 +1,6 @@
 /** The runner's supply-chain collectors, and its `research_package` command. */
+
+import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { REGISTRIES } from "../../contracts/mod.ts";
 import type { Collector, CollectorResult, CommandJob, CommandOutcome, Runner } from "../../fleet/runner/mod.ts";
@@ -19,8 +21,10 @@ import {
   refreshKevOrEpss,
   refreshOsv,
 } from "../../supply-chain/mod.ts";
+import { setWarning } from "../../warnings/mod.ts";
 import { afterChange } from "../after-change.ts";
 
+const ADVISORY_FEEDS = ["osv", "kev", "epss"];
 const MAX_PROBLEMS_SHOWN = 3;
 const INVENTORY_INTERVAL_MS = 900_000;
 
@@ -37,8 +41,25 @@ export function researchCollectors(config: Config, { offline = false } = {}): Co
   return names.map((name) => {
     const source = name === "inventory" ? undefined : findFeedSource(config, name);
     const fetcher = source ? createFeedFetcher(source, config) : createInventoryFetcher();
-    return { name, collect: (runner, pause) => runCollector(fetcher, runner, pause) };
+    const watched = ADVISORY_FEEDS.includes(name) ? withWarning(name, fetcher) : fetcher;
+    return { name, collect: (runner, pause) => runCollector(watched, runner, pause) };
   });
+}
+
+/** Keeps a warning up from an update that fails, wholly or in part, until one succeeds. */
+function withWarning(feed: string, fetcher: Fetcher): Fetcher {
+  return async (runner, pause) => {
+    const record = (problem: string | undefined): void =>
+      setWarning(runner.store.path, `advisories_not_updated.${feed}`, problem && `${feed}: ${problem}`);
+    try {
+      const fetched = await fetcher(runner, pause);
+      record(fetched.problems[0]?.message);
+      return fetched;
+    } catch (error) {
+      if (!runner.signal?.aborted) record(messageOf(error));
+      throw error;
+    }
+  };
 }
 
 function toFeedContext({ store, signal, timeoutMs }: Runner, source: FeedSource): FeedContext {

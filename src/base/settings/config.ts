@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { SecopsError } from "../mod.ts";
-import { absolute, type Environment, findDataDir } from "./data-folder.ts";
+import { type Environment, findDataDir, findDbPath } from "./data-folder.ts";
 import { readEnvFile } from "./env-file.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
@@ -32,7 +32,7 @@ export function loadConfig(flags: ConfigFlags, env: Environment): Config {
   const homes = env.SECOPS_HOMES ? undefined : envFile.get("SECOPS_HOMES") || fromSettings(settings, "SECOPS_HOMES");
   return {
     dataDir,
-    dbPath: flags.dbPath ? absolute(flags.dbPath, home) : join(dataDir, "secops.db"),
+    dbPath: findDbPath(flags, env),
     home,
     env: homes ? { ...env, SECOPS_HOMES: homes } : env,
     setting: (name) => env[name] || envFile.get(name) || fromSettings(settings, name),

@@ -22,6 +22,11 @@ function secretsIn(name: string, value: string): string[] {
   return [value.trim(), ...inUrl, ...tokens];
 }
 
+/** Whether a setting is a secret, or has one in it. */
+export function holdsSecret(name: string, value: string): boolean {
+  return secretsIn(name, value).some(Boolean) || redact(`${name}=${value}`) !== `${name}=${value}`;
+}
+
 /** Masks what the redactor knows by its shape, and our own configured secrets, which may have any shape. */
 export function createScrubber(config: Config): Scrub {
   const secrets = [...Object.entries(config.env), ...readEnvFile(join(config.dataDir, "secops.env"))]

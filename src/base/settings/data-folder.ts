@@ -9,6 +9,10 @@ export function findDataDir(flags: { dataDir?: string }, env: Environment): stri
   return absolute(flags.dataDir || env.SECOPS_DATA_DIR || defaultDataDir(env, home), home);
 }
 
+export function findDbPath(flags: { dataDir?: string; dbPath?: string }, env: Environment): string {
+  return flags.dbPath ? absolute(flags.dbPath, env.HOME || homedir()) : join(findDataDir(flags, env), "secops.db");
+}
+
 function defaultDataDir(env: Environment, home: string): string {
   // The XDG specification says to ignore a relative path.
   const base = env.XDG_DATA_HOME && isAbsolute(env.XDG_DATA_HOME) ? env.XDG_DATA_HOME : join(home, ".local/share");

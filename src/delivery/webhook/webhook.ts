@@ -31,7 +31,7 @@ export interface Webhook {
 }
 
 export interface WebhookNotification {
-  type: "alert" | "digest" | "runner_silent";
+  type: "alert" | "digest" | "runner_silent" | "warning" | "warning_ended";
   severity: Severity;
   /** May hold untrusted text. It is sanitised when it is sent. */
   text: string;

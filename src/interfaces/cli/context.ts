@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { type ConsolaInstance, createConsola, LogLevels, type LogObject } from "consola/core";
-import { explainStoreError, openStore, type Store } from "../../../db/mod.ts";
+import { explainStoreError, type Store } from "../../../db/mod.ts";
 import { type App, createApp } from "../../app/app.ts";
+import { describeGoneStore, openDataStore } from "../../app/existing-store.ts";
 import { makePrivateFolder } from "../../base/files/mod.ts";
 import { quoteIfNeeded, SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
@@ -10,12 +11,15 @@ import {
   type ConfigFlags,
   type Environment,
   findDataDir,
+  findDbPath,
   loadConfig,
   localUser,
 } from "../../base/settings/mod.ts";
+import { isStoreGone, listRaised, toDetailedWarnings } from "../../warnings/mod.ts";
 import { JsonText, type Result } from "./result.ts";
 import { createProgress, detectScreen, Output, type Progress, paint, type Screen } from "./terminal/mod.ts";
 import type { ViewOptions } from "./views/parts.ts";
+import { warningLine } from "./views/warning-views.ts";
 
 /** What every tool is given: the global flags, the output streams, and the store, which is opened on first use. */
 export class Context implements App, Disposable {
@@ -49,20 +53,30 @@ export class Context implements App, Disposable {
     return findDataDir(this.location, this.#env);
   }
 
+  /** The store's path, which is available then too. */
+  get dbPath(): string {
+    return findDbPath(this.location, this.#env);
+  }
+
   get config(): Config {
     this.#config ??= loadConfig(this.location, this.#env);
     return this.#config;
   }
 
   get store(): Store {
-    if (!this.#store && !this.location.dbPath) makePrivateFolder(this.config.dataDir);
-    this.#store ??= openStore(this.config.dbPath);
+    if (this.#store) return this.#store;
+    if (!this.location.dbPath) makePrivateFolder(this.config.dataDir);
+    this.#store = openDataStore(this.config);
+    // Whatever a command prints from a store that replaced a lost one is incomplete.
+    const lost = toDetailedWarnings(listRaised(this.config.dbPath)).find(({ code }) => code === "store_gone");
+    if (lost) this.warn(warningLine(lost, this.command));
     return this.#store;
   }
 
   /** The store, if it exists. For commands whose output would mislead if it came from a new, empty store. */
   requireStore(): Store {
     const { dbPath } = this.config;
+    if (isStoreGone(this.config)) throw new SecopsError(describeGoneStore(this.config));
     if (!existsSync(dbPath))
       throw new SecopsError(`There is no store at ${dbPath}. Check the path, or run ${this.command("live")} first`);
     return this.store;

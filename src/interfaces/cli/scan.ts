@@ -1,6 +1,6 @@
 import type { ArgsDef, ParsedArgs } from "citty";
 import type { Store } from "../../../db/mod.ts";
-import { runLive, type ScanOptions } from "../../app/scan.ts";
+import { reportUnusableStore, runLive, type ScanOptions } from "../../app/scan.ts";
 import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
 import { listFindings } from "../../findings/mod.ts";
 import { describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
@@ -11,8 +11,11 @@ import { PLAIN_SCREEN } from "./terminal/mod.ts";
 import { parseTimeFlag, parseWord } from "./values.ts";
 import type { ViewOptions } from "./views/parts.ts";
 import { runSummary } from "./views/run-summary.ts";
+import { warningLine } from "./views/warning-views.ts";
 
 const FINDINGS_SHOWN = 5;
+/** The summary, the errors, or opening the store has already said each of these. */
+const TOLD_OTHERWISE = ["store_gone", "nothing_checked", "source_not_read", "update_failed"];
 const STAGES: Record<ScanStage, string> = {
   ingest: "Reading",
   replay: "Saving",
@@ -66,7 +69,7 @@ export function parseScanRequest(args: ParsedArgs<typeof SCAN_ARGS>): ScanReques
 export async function scanWithProgress(context: Context, request: ScanRequest): Promise<LiveRun> {
   const { log, progress } = context;
   try {
-    const run = await runLive(context.store, context.config, {
+    const run = await runLive(await openForScan(context), context.config, {
       ...request,
       observer: {
         progress: (stage, fraction) => progress.update(STAGES[stage], fraction),
@@ -90,6 +93,17 @@ export async function scanWithProgress(context: Context, request: ScanRequest): 
   }
 }
 
+/** A scheduled scan that cannot even open the store has failed too, and the webhook must hear of it. */
+async function openForScan(context: Context): Promise<Store> {
+  const { config, warn } = context;
+  try {
+    return context.store;
+  } catch (error) {
+    await reportUnusableStore(config, error, warn);
+    throw error;
+  }
+}
+
 /** The scan's summary for people. It is empty if the scan could check nothing. */
 export function scanSummaryLines(view: ViewOptions, store: Store, run: LiveRun): string[] {
   if (run.report === null) return [];
@@ -102,7 +116,7 @@ export function scanSummaryLines(view: ViewOptions, store: Store, run: LiveRun):
 
 /** The result of a scan, with `extra` added to its JSON. */
 export function scanResult(
-  { view, store }: Context,
+  { view, store, command }: Context,
   run: LiveRun,
   { failOn, extra }: { failOn?: Severity; extra?: object },
 ): Result {
@@ -111,6 +125,9 @@ export function scanResult(
   return {
     value: { ...run, ...extra, ...(errors.length > 0 && { error: errors.join("\n") }) },
     view: () => scanSummaryLines(view, store, run),
+    warnings: run.warnings
+      .filter(({ code }) => !TOLD_OTHERWISE.includes(code))
+      .map((warning) => warningLine(warning, command)),
     errors,
     exit: errors.length > 0 ? EXIT.failed : isReached ? EXIT.findings : EXIT.done,
   };
@@ -127,7 +144,14 @@ export async function scanWithLog(context: Context, request: ScanRequest): Promi
     const run = await scanWithProgress(context, request).finally(() => context.log.removeReporter(reporter));
     const result = scanResult(context, run, { ...request, extra: { log: log.path } });
     const summary = scanSummaryLines({ ...context.view, screen: PLAIN_SCREEN, verbose: true }, context.store, run);
-    log.write([...summary, ...(result.errors ?? []), `Scan ended with exit status ${result.exit}`].join("\n"));
+    log.write(
+      [
+        ...summary,
+        ...(result.warnings ?? []),
+        ...(result.errors ?? []),
+        `Scan ended with exit status ${result.exit}`,
+      ].join("\n"),
+    );
     return { ...result, notes: [note] };
   } catch (error) {
     log.write(`Scan failed: ${messageOf(context.explainError(error))}`);

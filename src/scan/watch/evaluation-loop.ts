@@ -4,6 +4,7 @@ import { messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { LiveRun } from "../result.ts";
 import type { LiveOptions } from "../run-scan.ts";
+import { rememberPolicy } from "../scan-policy.ts";
 import { startDeliveryLoop } from "./delivery-loop.ts";
 import { ProblemReporter } from "./problem-reporter.ts";
 import { ReportScheduler } from "./report-scheduler.ts";
@@ -42,7 +43,14 @@ export function startEvaluationLoop(store: Store, config: Config, options: Evalu
     if (exportedAt !== evaluatedUpTo) {
       const writeReports = reports.isArchiveDue;
       const observer = { warn: problems.add, notice: problems.add };
-      await options.runScan({ storedOnly: true, signal, observer, writeReports, recordHistory: false });
+      await options.runScan({
+        storedOnly: true,
+        signal,
+        observer,
+        writeReports,
+        recordHistory: false,
+        keepsPolicy: true,
+      });
       evaluatedUpTo = exportedAt;
       deliveries.send();
       if (writeReports) reports.markArchived();
@@ -59,6 +67,7 @@ export function startEvaluationLoop(store: Store, config: Config, options: Evalu
   }
 
   async function run(): Promise<void> {
+    await rememberPolicy(config.dataDir);
     // The round after the signal takes in the last requests, unless another scan holds the lock.
     for (let isLast = false; !isLast; ) {
       const start = performance.now();

@@ -1,6 +1,7 @@
-import { acquireLock, type Store } from "../../../db/mod.ts";
-import { HOUR_MS } from "../../base/mod.ts";
+import { acquireLock, requireInPlace, type Store } from "../../../db/mod.ts";
+import { HOUR_MS, messageOf } from "../../base/mod.ts";
 import { writeReport } from "../../findings/mod.ts";
+import { setWarning } from "../../warnings/mod.ts";
 import { writeReplayFiles } from "../replay.ts";
 
 /** The same interval as the scheduled scan, which is what the retention limits on these files assume. */
@@ -36,7 +37,14 @@ export class ReportScheduler {
     this.#isBehind = true;
     const start = performance.now();
     if (start < this.#reportAt) return this.#reportAt - start;
-    await writeReport(this.#store, this.#dataDir, { reuse: true, copy: false });
+    try {
+      requireInPlace(this.#store);
+      await writeReport(this.#store, this.#dataDir, { reuse: true, copy: false });
+    } catch (error) {
+      setWarning(this.#store.path, "update_failed.report", messageOf(error));
+      throw error;
+    }
+    setWarning(this.#store.path, "update_failed.report", undefined);
     const end = performance.now();
     this.#reportAt = end + Math.max(REPORT_MS, (end - start) * WAIT_FACTOR);
     return undefined;
@@ -45,6 +53,7 @@ export class ReportScheduler {
   /** Writes the files that were postponed, unless another scan is running: that scan will write them. */
   async close(): Promise<void> {
     if (!this.#isBehind) return;
+    requireInPlace(this.#store);
     using lock = await acquireLock(this.#store, "scan", () => {}, AbortSignal.abort()).catch(() => undefined);
     if (!lock) return;
     writeReplayFiles(this.#store, this.#dataDir);

@@ -4,6 +4,7 @@ import { explainStoreError, type Store } from "../../../db/mod.ts";
 import { codeOf, messageOf } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { SourceMemo } from "../../runtimes/mod.ts";
+import { describeWarning, findKilledScan } from "../../warnings/mod.ts";
 import { toCollectorResult } from "../history.ts";
 import { createAbortablePause } from "../pause.ts";
 import type { LiveRun } from "../result.ts";
@@ -28,6 +29,11 @@ const POLL_MS = 30_000;
 const FALLBACK_POLL_MS = 5000;
 /** Between scans it rests a few times as long as the last one took, within these bounds. */
 const REST = { factor: 3, minMs: 300, maxMs: 700 };
+
+const REPEATED_SCAN = { recordHistory: false, keepsPolicy: true };
+const POLICY_PATHS = ["config.toml", "rules"];
+/** `listWarnings` has a fuller message for each of these. */
+const TOLD_OTHERWISE = ["nothing_checked", "source_not_read", "update_failed"];
 
 export interface WatchOptions extends Pick<LiveOptions, "paths" | "since"> {
   signal: AbortSignal;
@@ -58,11 +64,12 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
   const warnings = new ProblemReporter(options.warn);
   const notices = new ProblemReporter(options.notice);
   const events = new FileEvents({ ownPath: config.dbPath, onChange });
-  const policyFile = join(config.dataDir, "config.toml");
+  const policyPaths = POLICY_PATHS.map((name) => join(config.dataDir, name));
   let requests: PromiseWithResolvers<LiveRun>[] = [];
   let isReportPending = false;
   let walWrittenAt = Number.NEGATIVE_INFINITY;
   let failure: string | undefined;
+  let standing = "";
 
   function onChange(path?: string): void {
     if (path?.endsWith("-wal")) walWrittenAt = performance.now();
@@ -72,11 +79,13 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
   async function scan(): Promise<LiveRun> {
     const start = performance.now();
     const writeReports = reports.isArchiveDue;
-    const discovered = (watched: ReadonlySet<string>): void => events.watchPaths(new Set([...watched, policyFile]));
+    const discovered = (watched: ReadonlySet<string>): void => events.watchPaths(new Set([...watched, ...policyPaths]));
     const observer = { discovered, notice: notices.add, warn: warnings.add, pause: createAbortablePause(signal) };
-    const run = await options.runScan({ paths, since, memo, signal, observer, writeReports, recordHistory: false });
+    const run = await options.runScan({ paths, since, memo, signal, observer, writeReports, ...REPEATED_SCAN });
     const update = nextUpdate(run);
-    if (update.findings.length > 0 || writeReports) deliveries.send();
+    const codes = run.warnings.map(({ code }) => code).join();
+    if (update.findings.length > 0 || writeReports || codes !== standing || failure !== undefined) deliveries.send();
+    standing = codes;
     options.onScan(update);
 
     for (const problem of listWarnings(run, events.problem, config)) warnings.add(problem);
@@ -102,13 +111,16 @@ export function startWatcher(store: Store, config: Config, options: WatchOptions
       for (const { reject } of waiting) reject(error);
       if (signal.aborted) return;
       const message = messageOf(explainStoreError(error, store.path));
-      if (message !== failure) options.fail(message);
+      if (message === failure) return;
+      options.fail(message);
+      deliveries.send();
       failure = message;
     }
   }
 
   async function watch(): Promise<void> {
     using _events = events;
+    if (findKilledScan(store.path).length > 0) deliveries.send();
     // Yield once, so that a caller who requests a scan straight away shares the first one.
     await Promise.resolve();
     while (!signal.aborted) {
@@ -146,6 +158,7 @@ function listWarnings(run: LiveRun, watchError: Error | undefined, config: Confi
     const others = run.skipped_total > 1 ? ` (and ${run.skipped_total - 1} more)` : "";
     problems.push(`Skipped ${first.locator}: ${first.reason}${others}`);
   }
+  problems.push(...run.warnings.filter(({ code }) => !TOLD_OTHERWISE.includes(code)).map(describeWarning));
   problems.push(...run.unwatched.map(describeUnwatched));
   for (const { language } of run.unanalysed_calls) problems.push(`Read calls in ${language}, which is not analysed`);
   if (watchError) {

@@ -4,6 +4,7 @@
  * `[EMPTY]/`, so that index is read too.
  */
 import { closeSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { writeMeta } from "../../../db/mod.ts";
 import { counted, DAY_MS, MIB } from "../../base/mod.ts";
 import { importAdvisories, importAdvisoryBytes } from "../advisories/mod.ts";
 import {
@@ -81,6 +82,7 @@ async function refresh(round: Round): Promise<void> {
   saveState(store, feed, { cursor: JSON.stringify(cursor), checkedAt: null });
 
   const index = await getIndex(round, state.etag);
+  if (!isEcosystem) store.write(() => writeMeta(store, "osv_lacks_withdrawals", Number(index.kind === "missing")));
   if (index.kind !== "body") return saveState(store, feed, { checkedAt: Date.now() });
   const isWanted = isEcosystem ? wantsNewRecords(store, cursor) : wantsMovedRecords(store);
   const { wanted, newest, unreadable } = findChanges(index.body, cursor.at, isWanted);

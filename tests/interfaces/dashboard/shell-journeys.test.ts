@@ -1,5 +1,7 @@
 import { expect } from "bun:test";
+import { writeMeta } from "../../../db/mod.ts";
 import { startServer } from "../../../src/interfaces/http/local/mod.ts";
+import { setWarning } from "../../../src/warnings/mod.ts";
 import { useEdges } from "../edge/edges.ts";
 import { TOKENS } from "../http/local/serving.ts";
 import { findSeriousAxeViolations, measureHorizontalOverflow, startCore, useBrowser, useCore } from "./browser.ts";
@@ -109,4 +111,18 @@ test("workerd serves the same page, which takes tokens and shows what they allow
   await page.getByRole("button", { name: "Sign out" }).click();
   await page.getByRole("heading", { name: "Sign in" }).waitFor();
   expect(await page.evaluate("sessionStorage.length + localStorage.length")).toBe(0);
+});
+
+test("a warning is a banner on every page, and takes the place of the all-clear", async () => {
+  await using core = await startCore(({ store }) => writeMeta(store, "last_run_at", Date.now()));
+  await using tab = await open(core, "/findings");
+  const { page } = tab;
+  await page.getByText("Nothing needs attention").waitFor();
+  setWarning(core.store.path, "scan_failed", "Cannot load rules/r.yaml:2: a tab cannot indent");
+  await page.reload();
+  await page.getByText("Findings may be missing.").waitFor();
+  await page.getByText("No findings to show").waitFor();
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
+  await page.getByRole("link", { name: "See why" }).click();
+  await page.getByText("a tab cannot indent").waitFor();
 });

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { checkHealth } from "../../../src/app/health/mod.ts";
 import { createRunner } from "../../../src/app/runner/mod.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { runnerLocalControl } from "../../../src/fleet/runner/cycle.ts";
@@ -131,6 +132,8 @@ test.each([
   publish(feeds, []);
   feeds.files.set(`/osv/${folder}/modified_id.csv`, () => new Response("No", { status }));
   expect((await round(feeds)).problems).toHaveLength(count);
+  const checks = checkHealth(feeds.store, feeds.config([])).checks.map(({ name }) => name);
+  expect(checks.includes("osv_withdrawals")).toBe(folder === "npm" || count === 0);
 });
 
 test("KEV and EPSS degrade a cycle, are tried again at once, and then wait for their interval", async () => {
@@ -139,10 +142,13 @@ test("KEV and EPSS degrade a cycle, are tried again at once, and then wait for t
   feeds.files.set("/kev", { vulnerabilities: [] }).set("/epss", "<html>");
   const broken = { state: "degraded", reason: "broken_reply" };
   expect(await cycle()).toMatchObject({ state: "degraded", collectors: [{ name: "live" }, broken, broken] });
+  const warnings = () => checkHealth(feeds.store, feeds.config([])).warnings.map(({ code }) => code);
+  expect(warnings()).toContain("advisories_not_updated");
   feeds.files.set("/kev", { vulnerabilities: [{ cveID: "CVE-2026-1000" }] });
   feeds.files.set("/epss", Bun.gzipSync("cve,epss,percentile\nCVE-2026-1000,0.5,0.9\n"));
   const added = { counts: { added: 1 } };
   expect(await cycle()).toMatchObject({ state: "succeeded", collectors: [{ name: "live" }, added, added] });
+  expect(warnings()).not.toContain("advisories_not_updated");
   expect((await cycle()).state).toBe("succeeded");
   expect(feeds.requests).toHaveLength(4);
 });

@@ -27,8 +27,12 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
     "",
   ];
 
-  if (serious === 0) {
-    const gaps = [...run.errors, ...run.unwatched, ...run.unanalysed_calls];
+  const doubts = run.warnings.filter(({ code }) => code !== "source_not_read");
+  if (serious === 0 && doubts.length > 0) {
+    const reasons = doubts.map(({ message }) => message).join(" ");
+    lines.push(...wrapIndented(screen, "", `No finding to show, but this is not an all-clear. ${reasons}`, "bold"));
+  } else if (serious === 0) {
+    const gaps = [...run.warnings, ...run.errors, ...run.unwatched, ...run.unanalysed_calls];
     const complete = gaps.length === 0 && run.skipped_total + run.skipped_earlier === 0;
     lines.push(paint(screen, "bold", `Nothing ${complete ? "" : "that could be read "}needs attention.`));
   } else {

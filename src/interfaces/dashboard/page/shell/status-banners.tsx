@@ -12,6 +12,7 @@ import { formatNames } from "../ui/format.ts";
 import { Link } from "../ui/link.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
+import { WarningsBanner } from "./warnings-banner.tsx";
 
 const RECONNECT_INTERVAL_MS = 2000;
 const MAX_NAMES = 3;
@@ -34,7 +35,7 @@ export function StatusBanners(): JSX.Element {
           )}
         </Notice>
       )}
-      {isEdge && <HostedViewBanner />}
+      {isEdge ? <HostedViewBanner /> : <WarningsBanner />}
     </div>
   );
 }

@@ -22,6 +22,16 @@ const STATE_DISPLAY = {
 /** Each check's label, and the page that has more detail. */
 const CHECKS: Record<string, { label: string; to: string }> = {
   findings_file: { label: "Findings file", to: "/automation/runs" },
+  store_gone: { label: "Store", to: "/system" },
+  audit_broken: { label: "Audit trail", to: "/system/audit" },
+  scan_failed: { label: "Last scan", to: "/automation/runs" },
+  nothing_checked: { label: "Telemetry", to: "/system/sources" },
+  source_vanished: { label: "Vanished source", to: "/system/sources" },
+  source_not_read: { label: "Unread source", to: "/system/sources" },
+  policy_not_loaded: { label: "Policy", to: "/system" },
+  update_failed: { label: "Updates after a scan", to: "/automation/runs" },
+  advisories_not_updated: { label: "Advisories", to: "/system/sources" },
+  osv_withdrawals: { label: "Withdrawn advisories", to: "/system/sources" },
   guard: { label: "Guard", to: "/findings" },
   projection: { label: "Object updates", to: "/system/quality" },
   outbox: { label: "Outbox", to: "/automation/outbox" },
@@ -50,10 +60,11 @@ const COLUMNS: Column<HealthCheck>[] = [
   },
 ];
 
-function HealthSummary(props: Pick<Health, "state" | "checks"> & { checkedAt: string }): JSX.Element {
+function HealthSummary(props: Pick<Health, "checks" | "warnings"> & { checkedAt: string }): JSX.Element {
   const stateOf = (name: string) => props.checks.find((check) => check.name === name)?.state;
   const isGuardDown = stateOf("guard") === "warning";
-  const state = isGuardDown ? (stateOf("findings_file") ?? "ok") : props.state;
+  const state = stateOf("findings_file") ?? "ok";
+  const hasWarnings = props.warnings.length > 0;
   return (
     <>
       {isGuardDown && (
@@ -61,18 +72,25 @@ function HealthSummary(props: Pick<Health, "state" | "checks"> & { checkedAt: st
           <strong>The guard needs attention.</strong> Run <code>secops guard status</code>.
         </Notice>
       )}
-      <Notice tone={STATE_DISPLAY[state].tone}>
-        <strong>{STATE_DISPLAY[state].summary}</strong>{" "}
-        {state === "ok" ? (
-          <>
-            Checked <Time at={props.checkedAt} />.
-          </>
-        ) : (
-          <>
-            Run <code>secops live</code> now, or keep <code>secops runner</code> running.
-          </>
-        )}
-      </Notice>
+      {hasWarnings && (
+        <p class="muted">
+          For what to do about each warning, run <code>secops warnings list</code>.
+        </p>
+      )}
+      {!(hasWarnings && state === "ok") && (
+        <Notice tone={STATE_DISPLAY[state].tone}>
+          <strong>{STATE_DISPLAY[state].summary}</strong>{" "}
+          {state === "ok" ? (
+            <>
+              Checked <Time at={props.checkedAt} />.
+            </>
+          ) : (
+            <>
+              Run <code>secops live</code> now, or keep <code>secops runner</code> running.
+            </>
+          )}
+        </Notice>
+      )}
     </>
   );
 }
@@ -93,9 +111,9 @@ export function HealthTab(): JSX.Element {
   return (
     <SystemLayout>
       <Loaded resource={health}>
-        {({ state, checked_at, checks }) => (
+        {({ checked_at, checks, warnings }) => (
           <>
-            {!health.error && <HealthSummary checks={checks} checkedAt={checked_at} state={state} />}
+            {!health.error && <HealthSummary checks={checks} checkedAt={checked_at} warnings={warnings} />}
             <Table
               label="Health checks"
               rows={checks}

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { counted } from "../../../../../base/text/counted.ts";
 import { DAY_MS } from "../../../../../base/time.ts";
 import type { ControlStatus } from "../../../../../contracts/mod.ts";
+import { useWarnings } from "../../data/warnings.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { formatNames } from "../../ui/format.ts";
 import { Notice } from "../../ui/notice.tsx";
@@ -71,6 +72,7 @@ export function CoverageWarning({ lastScan, fleet }: Coverage): JSX.Element {
 
 export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: boolean }): JSX.Element {
   const { lastScan, fleet, isFiltered, showsAll } = props;
+  const warnings = useWarnings();
   if (lastScan === null) {
     return (
       <EmptyState title="Nothing has been scanned yet" command="secops live">
@@ -88,7 +90,7 @@ export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: bo
   if (isFiltered) return <EmptyState title="No findings match these filters" />;
   const isCurrent = fleet
     ? fleet.silent_count + listFailingRunners(fleet).length === 0
-    : lastScan && !isStale(lastScan);
+    : lastScan && !isStale(lastScan) && warnings?.length === 0;
   if (!isCurrent) {
     return (
       <EmptyState title="No findings to show, but this may be out of date">
