@@ -4,14 +4,15 @@ import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { backupLines } from "../src/interfaces/cli/views/backup-views.ts";
 
 export const backup = defineTool({
-  description: "Back up the store and verify the copy. The store can stay in use",
+  description: "Back up the store, the policy and the quarantine in one file, and verify it. The store can stay in use",
   args: {
     out: { type: "string", valueHint: "FILE", description: "The file to create, outside any git work tree (required)" },
   },
   async run(args, context) {
     if (args.out === undefined) throw new UsageError("Missing --out FILE.");
-    const written = await backUp(context.requireStore(), args.out);
-    return { value: written, view: () => backupLines(written, context.screen) };
+    const written = await backUp(context.requireStore(), args.out, context.dataDir);
+    const warnings = written.left_out.map((item) => `Left out ${item}`);
+    return { value: written, view: () => backupLines(written, context.screen), warnings };
   },
 });
 

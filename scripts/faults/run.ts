@@ -17,6 +17,7 @@ import { fullDisk } from "./full-disk.ts";
 import { killRepeatedly, type Target } from "./kills.ts";
 import { newOutcome, type Outcome, type ScenarioContext } from "./machine.ts";
 import { enterNamespace, unmountDisks } from "./namespace.ts";
+import { killedRestore } from "./restore.ts";
 import { deliberateCorruption } from "./sabotage.ts";
 import { backfillTarget, migrationTarget, scanTarget } from "./store-targets.ts";
 import { syncTarget } from "./sync-targets.ts";
@@ -53,6 +54,7 @@ const SCENARIOS: Record<string, Scenario> = {
     [4, (context) => actionTarget(context, "deny_host", "rollback")],
   ),
   migration: killScenario([15, migrationTarget]),
+  restore: killedRestore,
   disk: fullDisk,
   clock: clockJumps,
   daemon: daemonFaults,

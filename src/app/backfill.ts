@@ -33,5 +33,5 @@ export async function backfillOntology(
 async function takeBackup({ store, config }: Pick<App, "store" | "config">, path: string | undefined): Promise<Backup> {
   // Loaded on first use, because the runner backfills without a backup.
   const { backUp, backUpToDataFolder } = await import("./backup/mod.ts");
-  return await (path ? backUp(store, path) : backUpToDataFolder(store, config.dataDir));
+  return await (path ? backUp(store, path, config.dataDir) : backUpToDataFolder(store, config.dataDir));
 }

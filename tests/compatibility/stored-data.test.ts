@@ -65,8 +65,8 @@ describe.each(releasesWith(STORED.archive))("the machine of %s", (version) => {
     copyFileSync(join(machine.home, "backup.db"), copy);
     const restore = () => machine.json("restore", "backup.db", "--data-dir", "restored");
     const lost = await lostRows(copy, restore, join(machine.home, "restored/secops.db"));
-    // A restore adds an entry to the audit trail, which moves its head.
-    expect(lost.filter((row) => !row.startsWith('meta: ["audit_head",'))).toEqual([]);
+    // A restore adds an entry to the audit trail, which moves its head, and package matching moves its checkpoints.
+    expect(lost.filter((row) => !/^meta: \["(?:audit_head|queued_revision|matched_revision)",/.test(row))).toEqual([]);
   });
 
   test("its edge's database opens whole", async () => {

@@ -5,6 +5,7 @@ import { fileStamp, pruneFolder } from "../../base/files/mod.ts";
 import { sha256Stream } from "../../base/hash/mod.ts";
 import { SecopsError } from "../../base/mod.ts";
 import { checksumPath, writeChecksum } from "./checksum.ts";
+import { HAS_TABLES } from "./contents.ts";
 import {
   createTempFileBeside,
   findGitWorkTree,
@@ -16,25 +17,26 @@ import {
   toUserError,
 } from "./files.ts";
 import { findCorruptionInFile } from "./integrity.ts";
+import { type Packed, packFiles } from "./pack.ts";
 
 const MAX_KEPT_BACKUPS = 3;
 
-export interface Backup {
+export interface Backup extends Packed {
   path: string;
   sha256: string;
   bytes: number;
 }
 
 /**
- * Writes a consistent snapshot of the store without blocking its writers. Either the copy is complete and has passed an
- * integrity check, or no file is left.
+ * Writes a consistent snapshot of the store without blocking its writers, with the files of `dataDir` that a restore
+ * needs. Either the copy is complete and has passed an integrity check, or no file is left.
  */
-export async function backUp(store: Store, out: string): Promise<Backup> {
+export async function backUp(store: Store, out: string, dataDir?: string): Promise<Backup> {
   const path = resolve(out);
   try {
     checkDestination(store, path);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    const sha256 = await writeCopy(store, path);
+    const { sha256, ...packed } = await writeCopy(store, path, dataDir);
     try {
       writeChecksum(path, sha256);
       fsyncPath(dirname(path));
@@ -42,7 +44,7 @@ export async function backUp(store: Store, out: string): Promise<Backup> {
       for (const file of [path, checksumPath(path)]) rmSync(file, { force: true });
       throw error;
     }
-    return { path, sha256, bytes: statSync(path).size };
+    return { path, sha256, bytes: statSync(path).size, ...packed };
   } catch (cause) {
     throw toUserError(`back up to ${path}`, cause);
   }
@@ -58,7 +60,7 @@ export async function backUpToDataFolder(store: Store, dataDir: string): Promise
     );
   }
   const now = Date.now();
-  const backup = await backUp(store, join(folder, `secops-${fileStamp(now)}-${process.pid}.db`));
+  const backup = await backUp(store, join(folder, `secops-${fileStamp(now)}-${process.pid}.db`), dataDir);
   for (const names of [/^secops-\d{8}T\d{9}Z-\d+\.db$/, /^secops-\d{8}T\d{9}Z-\d+\.db\.sha256$/]) {
     pruneFolder(folder, { names, files: MAX_KEPT_BACKUPS, bytes: Infinity }, now);
   }
@@ -77,15 +79,17 @@ function checkDestination(store: Store, path: string): void {
   if (existing) throw backupError(`${existing === path ? "it" : existing} exists already. Choose a new file`);
 }
 
-/** Returns the copy's SHA-256. */
-async function writeCopy(store: Store, path: string): Promise<string> {
+async function writeCopy(store: Store, path: string, dataDir?: string): Promise<Packed & { sha256: string }> {
   using temp = createTempFileBeside(path);
   store.sqlite.run("VACUUM INTO ?", [temp.path]);
+  // A copy of a backup keeps the files that it has.
+  const isBackup = store.path !== join(dataDir ?? "", "secops.db") && store.sqlite.query(HAS_TABLES).get() !== null;
+  const packed = dataDir && !isBackup ? packFiles(temp.path, dataDir) : { includes: [], left_out: [] };
   const corruption = findCorruptionInFile(temp.path, "quick_check");
   if (corruption)
     throw new SecopsError(`Cannot back up to ${path}: the copy failed its integrity check (${corruption})`);
   fsyncPath(temp.path);
   const sha256 = await sha256Stream(Bun.file(temp.path).stream());
   linkOrMove(temp.path, path);
-  return sha256;
+  return { sha256, ...packed };
 }

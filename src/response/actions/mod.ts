@@ -8,7 +8,19 @@ export { approveAction, type Decision, expireApprovals, rejectAction } from "./a
 export type { ActionContext } from "./context.ts";
 export { executeAction, performAction } from "./execute.ts";
 export type { ActionRequest, Executor } from "./executor.ts";
-export { caseOpenedBy, coverFinding, DEFAULT_SUPPRESSION_PERIOD, findRule, suppressionsIn } from "./executors/mod.ts";
+export {
+  caseOpenedBy,
+  coverFinding,
+  DEFAULT_SUPPRESSION_PERIOD,
+  findRule,
+  joinBytes,
+  listNames,
+  matchesFingerprint,
+  moveTree,
+  readTree,
+  removeTree,
+  suppressionsIn,
+} from "./executors/mod.ts";
 export { proposalFromRisk } from "./from-risk.ts";
 export { COMMON_PARAMETERS, listKinds } from "./kinds.ts";
 export { type Proposal, proposeAction } from "./propose.ts";

@@ -36,7 +36,9 @@ export const EXECUTORS: readonly Executor[] = [
   openCaseAction,
 ];
 
+export { joinBytes, listNames, removeTree } from "./files.ts";
 export { caseOpenedBy } from "./open-case.ts";
 export { findRule } from "./policy/find-rule.ts";
 export { coverFinding, DEFAULT_SUPPRESSION_PERIOD, suppressionsIn } from "./policy/suppress.ts";
+export { matchesFingerprint, moveTree, readTree } from "./quarantine/tree.ts";
 export { sandboxCommand } from "./run-artifact/sandbox-command.ts";

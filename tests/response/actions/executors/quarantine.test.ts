@@ -1,8 +1,12 @@
 import { afterAll, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { openStore } from "../../../../db/mod.ts";
+import { backUp, restore } from "../../../../src/app/backup/mod.ts";
 import { runLive } from "../../../../src/app/scan.ts";
+import { loadConfig } from "../../../../src/base/settings/mod.ts";
 import { listFindings } from "../../../../src/findings/mod.ts";
+import { readTree, rollbackAction } from "../../../../src/response/actions/mod.ts";
 import { listManifests, takeInventory } from "../../../../src/supply-chain/mod.ts";
 import { useFolders } from "../../../db/scratch.ts";
 import { ExecutorFixture } from "./fixture.ts";
@@ -56,6 +60,19 @@ for (const across of [false, true]) {
     expect(fs.existsSync(join(fixture.home, "outside.txt"))).toBe(true);
   });
 }
+
+test("rolls back from a backup that was restored into an empty data folder", async () => {
+  using fixture = installed();
+  const before = readTree(fixture.skill);
+  const action = await fixture.executed(fixture.skill);
+  const backup = await backUp(fixture.store, join(folder(), "backup.db"), fixture.config.dataDir);
+  const config = loadConfig({ dataDir: folder() }, { HOME: fixture.home });
+  fs.renameSync(join(fixture.config.dataDir, "quarantine"), join(folder(), "lost"));
+  await restore(backup.path, { ...config, actor: "me" });
+  using store = openStore(config.dbPath);
+  expect((await rollbackAction({ store, config }, action.id, { actor: "me" })).state).toBe("rolled_back");
+  expect(readTree(fixture.skill)).toEqual(before);
+});
 
 test("finds a target by name or ID, unless that could mean two", async () => {
   using fixture = installed();
