@@ -5,6 +5,7 @@ import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
 import { Count, Counts, Runner, Time, Word } from "./control-fields.ts";
 import { PAGE_END } from "./page.ts";
+import { FleetWarningSchema, RunnerWarningSchema } from "./runner-warning.ts";
 
 export const OutboxDepthSchema = Type.Object({ depth: Count, bytes: Count, set_aside: Count });
 export type OutboxDepth = Static<typeof OutboxDepthSchema>;
@@ -71,6 +72,12 @@ export const HeartbeatSchema = Type.Object({
   /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
   audit_head: Type.Optional(AuditHeadSchema),
   guards: Type.Optional(GuardsSchema),
+  warnings: Type.Optional(
+    Type.Array(Type.Object({ code: Word, since: Type.Optional(Time) }), {
+      maxItems: 32,
+      description: "The machine's warnings. A code that the server does not know is stored as `unknown`",
+    }),
+  ),
   history: Type.Optional(HistoryReportSchema),
   /** The cycle's snapshot, to save a request. It was taken if the response has `commands_waiting`. */
   snapshot: Type.Optional(SnapshotSchema),
@@ -152,6 +159,9 @@ const RunnerStatusSchema = Type.Object({
   ...MachineNoticesSchema.properties,
   snapshot: orNull(SnapshotSchema),
   guards: Type.Optional(GuardsSchema),
+  warnings: Type.Optional(
+    Type.Array(RunnerWarningSchema, { description: "Why a lack of findings from this runner cannot be trusted" }),
+  ),
 });
 export type RunnerStatus = Static<typeof RunnerStatusSchema>;
 
@@ -174,6 +184,11 @@ export const ControlStatusSchema = Type.Object({
     Type.Literal(true, { description: "Present when more runners are silent than are listed" }),
   ),
   silent_count: Count,
+  warnings: Type.Optional(
+    Type.Array(FleetWarningSchema, { description: "The warnings of the whole fleet's reporting runners, by code" }),
+  ),
+  /** How many reporting runners have a warning. */
+  warned_count: Type.Optional(Count),
   commands: Type.Record(Type.String(), Count, { description: "How many commands are in each state" }),
 });
 export type ControlStatus = Static<typeof ControlStatusSchema>;

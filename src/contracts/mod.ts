@@ -25,6 +25,7 @@ export * from "./policy.ts";
 export * from "./problem.ts";
 export * from "./response-action.ts";
 export * from "./rule.ts";
+export * from "./runner-warning.ts";
 export * from "./runtime-names.ts";
 export * from "./stored-event.ts";
 export * from "./sync.ts";

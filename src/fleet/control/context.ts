@@ -22,6 +22,8 @@ export interface ControlOptions extends OntologyContext {
   ownFindings?(prefix: string): string[];
   /** Only on a core: the source under which it projects its own machine's records. */
   localSource?: string | null;
+  /** Only on the edge: of these runners, each given with its asset, those whose records are plainly not all here. */
+  findLacking?(assets: Record<string, string>): Promise<string[]>;
   /** Only on a core: runs the statements and, if they changed a row, audits that in the same transaction. */
   commit?(statements: Statement[], audit: AuditRecord): Promise<void>;
 }

@@ -50,6 +50,7 @@ export function createControl(options: ControlOptions): Control {
     leaseSeconds: options.leaseSeconds ?? CONTROL_LIMITS.leaseSeconds,
     ownFindings: options.ownFindings ?? (() => []),
     localSource: options.localSource ?? null,
+    findLacking: options.findLacking ?? (async () => []),
     commit: options.commit ?? ((statements) => options.sql.batch(statements)),
   };
   return {

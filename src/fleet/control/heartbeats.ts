@@ -18,6 +18,7 @@ import { ASSET_PREFIX } from "./owners.ts";
 import { recordAsset } from "./reinstalls.ts";
 import { parseRunnerBody } from "./request-bodies.ts";
 import { planReturn } from "./retire.ts";
+import { allowlistWarnings } from "./runner-warnings.ts";
 import { parseUnsharedId } from "./sync-references.ts";
 import { checkOwnership, retryOnDuplicateKey } from "./token-scope.ts";
 
@@ -114,8 +115,13 @@ export async function recordHeartbeat(
   if (snapshot && snapshot.runner !== sent.runner)
     throw badParameter("/snapshot/runner", "Expected the heartbeat's runner");
   const withSnapshot = snapshot ? [serialiseAndCheck(snapshot), snapshotTime(snapshot, "/snapshot")] : [null, null];
-  const history_missing = await isHistoryMissing(context, sent);
-  const beat: StoredHeartbeat = { ...sent, asset: asset?.id, history_missing };
+  const history_missing = await isHistoryMissing(context, { ...sent, asset: asset?.id });
+  const beat: StoredHeartbeat = {
+    ...sent,
+    asset: asset?.id,
+    warnings: allowlistWarnings(sent.warnings),
+    history_missing,
+  };
   const [machine] = await readMachines(context, [sent.runner]);
   const acknowledgement = await retryOnDuplicateKey(async () => {
     const owned =
@@ -126,7 +132,7 @@ export async function recordHeartbeat(
   if (asset && acknowledgement.current) await recordAsset(context, { runner: sent.runner, asset: asset.id }, machine);
   return {
     ...acknowledgement,
-    ...(history_missing !== undefined && { history_missing }),
+    ...(sent.history && { history_missing }),
     ...(snapshot && { commands_waiting: await hasOpenCommand(context, sent.runner) }),
   };
 }

@@ -1,6 +1,6 @@
 /** Finds out whether this database still holds what it accepted from a runner, or was lost, replaced or restored. */
 import type { Heartbeat } from "../../contracts/mod.ts";
-import type { OntologyContext } from "../../ontology/mod.ts";
+import type { ControlContext } from "./context.ts";
 
 /** A heartbeat as it is stored. */
 export interface StoredHeartbeat extends Omit<Heartbeat, "snapshot"> {
@@ -14,12 +14,11 @@ const LAST_HEARTBEAT_AND_ABSENT_RECEIPTS = `
       SELECT 1 FROM receipts WHERE workspace = ?1 AND
         idempotency_key IN (?2 || ':' || value, ?2 || char(10) || ?2 || ':' || value))) AS absent`;
 
-/** Undefined if the heartbeat says nothing of its history, as those of 1.0 do not. */
 export async function isHistoryMissing(
-  { sql, workspace }: OntologyContext,
-  { runner, history }: Heartbeat,
-): Promise<boolean | undefined> {
-  if (!history) return undefined;
+  { sql, workspace, findLacking }: ControlContext,
+  { runner, asset, history }: Heartbeat,
+): Promise<boolean> {
+  if (!history) return asset !== undefined && (await findLacking({ [runner]: asset })).length > 0;
   const { state, receipts } = history;
   if (state === "unchecked") return true;
   if (receipts.length === 0) return false;
@@ -33,4 +32,15 @@ export async function isHistoryMissing(
   const confirmed = last.history_missing ? [] : (last.history?.receipts ?? []);
   const absent: string[] = JSON.parse(row?.absent ?? "[]");
   return absent.some((receipt) => !confirmed.includes(receipt));
+}
+
+/** A 1.0 runner sends no heartbeat after its records, so they may have arrived since. This updates the heartbeats. */
+export async function recheckHistory(
+  { findLacking }: ControlContext,
+  heartbeats: Partial<StoredHeartbeat>[],
+): Promise<void> {
+  const doubtful = heartbeats.filter(({ history, history_missing }) => history_missing && !history);
+  if (doubtful.length === 0) return;
+  const lacking = await findLacking(Object.fromEntries(doubtful.map(({ runner, asset }) => [runner, asset])));
+  for (const heartbeat of doubtful) heartbeat.history_missing = lacking.includes(heartbeat.runner ?? "");
 }

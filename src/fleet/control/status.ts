@@ -3,14 +3,15 @@ import {
   COMMAND_STATES,
   CONTROL_LIMITS,
   type ControlStatus,
-  type Heartbeat,
   type RunnerStatus,
   type Snapshot,
   type StatusQuery,
 } from "../../contracts/mod.ts";
-import type { OntologyContext } from "../../ontology/mod.ts";
 import { EFFECTIVE_STATE } from "./command-queries.ts";
+import type { ControlContext } from "./context.ts";
+import { recheckHistory, type StoredHeartbeat } from "./history-check.ts";
 import { readMachines, toMachineNotices } from "./machines.ts";
+import { groupWarnings, isMachineWarning, listRunnerWarnings } from "./runner-warnings.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
 /**
@@ -22,6 +23,13 @@ export const IS_SILENT =
 const RUNNERS = `
   SELECT name, ${IS_SILENT} AS silent, heartbeat, heartbeat_at, snapshot, audit_head, audit_alarm FROM control_runners
   WHERE workspace = ?1 AND name > ?3 AND (?4 IS NULL OR name = ?4) ORDER BY name LIMIT ?5`;
+/** Whatever the page, so that no warning is out of sight. The condition only spares parsing the healthy runners. */
+const MAYBE_WARNED = `
+  SELECT name, heartbeat, snapshot FROM control_runners WHERE workspace = ?1 AND NOT (${IS_SILENT}) AND (
+    coalesce(heartbeat ->> 'state', snapshot ->> 'state') <> 'succeeded' OR instr(snapshot, '"reason"')
+    OR json_array_length(heartbeat, '$.warnings') OR heartbeat ->> 'history_missing'
+    OR heartbeat ->> '$.history.state' = 'sending' OR heartbeat ->> '$.outbox.depth' OR heartbeat ->> '$.outbox.set_aside')
+  ORDER BY name`;
 const TOTALS = `
   SELECT count(*) AS runners, count(*) FILTER (WHERE ${IS_SILENT}) AS silent,
     (SELECT json_group_array(name) FROM (
@@ -43,15 +51,26 @@ interface Totals {
   commands: string;
 }
 
-function toRunnerStatus(row: RunnerRow): RunnerStatus {
-  const heartbeat: Partial<Heartbeat> = JSON.parse(row.heartbeat ?? "{}");
-  const snapshot: Snapshot | null = JSON.parse(row.snapshot ?? "null");
+type ReportRow = Pick<RunnerRow, "name" | "heartbeat" | "snapshot">;
+type Parsed<Row> = Omit<Row, "heartbeat" | "snapshot"> & {
+  heartbeat: Partial<StoredHeartbeat>;
+  snapshot: Snapshot | null;
+};
+
+function parseReports<Row extends ReportRow>(row: Row): Parsed<Row> {
+  return { ...row, heartbeat: JSON.parse(row.heartbeat ?? "{}"), snapshot: JSON.parse(row.snapshot ?? "null") };
+}
+
+function toRunnerStatus(row: Parsed<RunnerRow>): RunnerStatus {
+  const { heartbeat, snapshot } = row;
+  const warnings = listRunnerWarnings(heartbeat, snapshot);
+  const state = heartbeat.state ?? snapshot?.state ?? null;
   const alarm = JSON.parse(row.audit_alarm ?? "null");
   return {
     runner: row.name,
     silent: row.silent === 1,
     last_heartbeat: row.heartbeat_at === null ? null : formatTime(row.heartbeat_at),
-    state: heartbeat.state ?? snapshot?.state ?? null,
+    state: state === "succeeded" && warnings.some(isMachineWarning) ? "degraded" : state,
     sequence: heartbeat.sequence ?? snapshot?.sequence ?? null,
     asset: heartbeat.asset ?? null,
     version: heartbeat.version ?? null,
@@ -61,19 +80,29 @@ function toRunnerStatus(row: RunnerRow): RunnerStatus {
     audit_alarm: alarm && { ...alarm, at: formatTime(alarm.at) },
     snapshot,
     ...(heartbeat.guards && { guards: heartbeat.guards }),
+    warnings,
   };
 }
 
-export async function readStatus(context: OntologyContext, query: StatusQuery): Promise<ControlStatus> {
+export async function readStatus(context: ControlContext, query: StatusQuery): Promise<ControlStatus> {
   const { sql, workspace, now } = context;
   const request = parsePageRequest<[string]>(query, "string", { default: statusRunners, max: statusRunners });
   const { limit, after } = request;
   const time = now();
-  const [rows, [totals]] = await Promise.all([
+  const [rows, [totals], reports] = await Promise.all([
     sql.query<RunnerRow>(RUNNERS, [workspace, time, after?.[0] ?? "", query.runner ?? null, limit + 1]),
     sql.query<Totals>(TOTALS, [workspace, time]),
+    sql.query<ReportRow>(MAYBE_WARNED, [workspace, time]),
   ]);
-  const { items, ...pageEnd } = toPage(rows, request, ({ name }) => [name]);
+  const { items, ...pageEnd } = toPage(rows.map(parseReports), request, ({ name }) => [name]);
+  const candidates = reports.map(parseReports);
+  await recheckHistory(
+    context,
+    [...items, ...candidates].map(({ heartbeat }) => heartbeat),
+  );
+  const warned = candidates
+    .map(({ name, heartbeat, snapshot }) => ({ name, warnings: listRunnerWarnings(heartbeat, snapshot) }))
+    .filter(({ warnings }) => warnings.length > 0);
   const machines = Map.groupBy(
     await readMachines(
       context,
@@ -91,6 +120,8 @@ export async function readStatus(context: OntologyContext, query: StatusQuery): 
     silent: JSON.parse(totals?.names ?? "[]"),
     ...(silentCount > statusRunners && { silent_truncated: true }),
     silent_count: silentCount,
+    warnings: groupWarnings(warned),
+    warned_count: warned.length,
     commands: {
       ...Object.fromEntries(COMMAND_STATES.map((state) => [state, 0])),
       ...JSON.parse(totals?.commands ?? "{}"),

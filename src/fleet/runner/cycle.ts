@@ -57,8 +57,10 @@ export async function publishCycle(
 ): Promise<Cycle> {
   let cycle = collected;
   if (connection) {
-    const lastSent = buildEdgeHeartbeat(runner, cycle);
-    const heartbeat = combine ? { ...lastSent, snapshot: buildSnapshot(runner, cycle) } : lastSent;
+    const heartbeat = {
+      ...buildEdgeHeartbeat(runner, cycle),
+      ...(combine && { snapshot: buildSnapshot(runner, cycle) }),
+    };
     // A 1.0 edge drops the snapshot, and says nothing of commands.
     const { commands_waiting } = (await sendHeartbeat(runner, connection, heartbeat)) ?? {};
     if (commands_waiting === false) connection.shouldClaim = false;
@@ -71,10 +73,7 @@ export async function publishCycle(
           )
         : undefined;
     const delivery = await deliverOutbox(runner, connection, { sequence: cycle.sequence, snapshot });
-    cycle = await resendHeartbeatIfChanged(runner, connection, {
-      cycle: withDeliveryState(runner, connection, cycle, delivery),
-      lastSent,
-    });
+    cycle = await resendHeartbeatIfChanged(runner, connection, withDeliveryState(runner, connection, cycle, delivery));
     saveCycle(runner.store, cycle);
   }
   const control = runnerLocalControl(runner);
@@ -87,16 +86,13 @@ export async function publishCycle(
 export async function deliverChanges(runner: Runner, connection: EdgeConnection, cycle: Cycle): Promise<Cycle> {
   const delivery = await deliverOutbox(runner, connection, { sequence: cycle.sequence });
   const after = withDeliveryState(runner, connection, cycle, delivery);
-  return delivery.sent + delivery.refused > 0 ? resendHeartbeatIfChanged(runner, connection, { cycle: after }) : after;
+  return delivery.sent + delivery.refused > 0 ? resendHeartbeatIfChanged(runner, connection, after) : after;
 }
 
 /** Without this, the edge would go on showing a backlog that has just been delivered until the next cycle. */
-async function resendHeartbeatIfChanged(
-  runner: Runner,
-  connection: EdgeConnection,
-  { cycle, lastSent }: { cycle: Cycle; lastSent?: Heartbeat },
-): Promise<Cycle> {
+async function resendHeartbeatIfChanged(runner: Runner, connection: EdgeConnection, cycle: Cycle): Promise<Cycle> {
   const heartbeat = buildEdgeHeartbeat(runner, cycle);
+  const lastSent = connection.lastHeartbeat;
   const reachable = !connection.problem || cycle.outbox.sent > 0;
   if (reachable && !Bun.deepEquals(shownPart(heartbeat), lastSent && shownPart(lastSent)))
     await sendHeartbeat(runner, connection, heartbeat);
@@ -104,7 +100,7 @@ async function resendHeartbeatIfChanged(
 }
 
 /** New receipts can wait for the next heartbeat. */
-function shownPart({ sent_at: _, history, ...rest }: Heartbeat): object {
+function shownPart({ sent_at: _time, snapshot: _snapshot, history, ...rest }: Heartbeat): object {
   return { ...rest, history: history?.state };
 }
 

@@ -3,6 +3,7 @@
 import { messageOf, type ProblemCode, ProblemError, SecopsError } from "../../base/mod.ts";
 import { cleanText, MASK } from "../../base/redact/mod.ts";
 import { type Client, createClient, failureOf, RetryLaterError } from "../../client/mod.ts";
+import type { Heartbeat } from "../../contracts/mod.ts";
 import { activeBackoff, clearBackoff, extendBackoff } from "./backoff.ts";
 import type { RunnerContext } from "./context.ts";
 import { switchDestination } from "./destination.ts";
@@ -36,6 +37,8 @@ export class EdgeConnection {
   isOpen: boolean;
   /** False if this round need not ask the edge for commands. */
   shouldClaim = true;
+  /** The last heartbeat of this round, if the edge accepted it and found nothing missing. */
+  lastHeartbeat: Heartbeat | undefined;
   readonly #runner: RunnerContext;
   readonly #wasSkipped: boolean;
   #retryAfterMs = 0;

@@ -14,6 +14,7 @@ export async function sendHeartbeat(
   heartbeat: Heartbeat,
 ): Promise<Acknowledgement | undefined> {
   const answer = await connection.tryRequest((edge) => edge.heartbeat(heartbeat));
+  connection.lastHeartbeat = answer && !answer.history_missing ? heartbeat : undefined;
   if (answer?.history_missing) {
     resendAll(store);
     if (heartbeat.history?.state !== "unchecked")

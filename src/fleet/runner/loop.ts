@@ -4,6 +4,7 @@ import { explainStoreError } from "../../../db/mod.ts";
 import { messageOf } from "../../base/mod.ts";
 import { deliverAll } from "../../delivery/mod.ts";
 import { readBackoff } from "./backoff.ts";
+import { createClaimSchedule } from "./claim-schedule.ts";
 import { type CommandResult, processCommands } from "./commands/process.ts";
 import { collectCycle, deliverChanges, publishCycle, withDeliveryState } from "./cycle.ts";
 import { EdgeConnection } from "./edge-connection.ts";
@@ -11,9 +12,6 @@ import { type Cycle, listCycles, saveCycle } from "./history.ts";
 import type { Runner } from "./runner.ts";
 
 const DEFAULT_POLL_MS = 30_000;
-/** A request costs quota, so by default the edge is asked this often, unless it has recently had a command. */
-const IDLE_POLL_MS = 150_000;
-const ACTIVE_FOR_MS = 600_000;
 
 export interface CycleReport extends Cycle {
   commands: CommandResult[];
@@ -53,25 +51,19 @@ export async function runLoop(runner: Runner, options: LoopOptions): Promise<voi
   const { pollMs = DEFAULT_POLL_MS, onCycle, onCommand } = options;
   // A monotonic clock, because the wall clock may be set back.
   let dueAt = performance.now();
-  let [askedAt, activeUntil] = [dueAt, 0];
-
-  function noteAsked(results: CommandResult[]): void {
-    askedAt = performance.now();
-    if (results.some(({ origin }) => origin === "edge")) activeUntil = askedAt + ACTIVE_FOR_MS;
-  }
-
+  const claims = createClaimSchedule(() => performance.now());
   while (!signal.aborted) {
     try {
       if (performance.now() >= dueAt) {
         dueAt = performance.now() + intervalMs;
         const report = await runCycle(runner);
-        noteAsked(report.commands);
+        claims.noteAsked(report.commands);
         onCycle(report);
       } else {
-        const isIdle = options.pollMs === undefined && performance.now() >= activeUntil && !readBackoff(store);
-        const askEdge = !isIdle || performance.now() - askedAt >= IDLE_POLL_MS;
+        // A poll without a request would end the backoff without having tried the edge.
+        const askEdge = options.pollMs !== undefined || claims.isDue() || readBackoff(store) !== undefined;
         const results = await poll(runner, askEdge);
-        if (askEdge) noteAsked(results);
+        if (askEdge) claims.noteAsked(results);
         for (const result of results) onCommand(result);
       }
       await setTimeout(Math.max(0, Math.min(dueAt - performance.now(), pollMs)) + 1, undefined, { signal });

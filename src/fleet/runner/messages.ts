@@ -6,6 +6,7 @@ import { readHead } from "../../audit/mod.ts";
 import { formatTime, SecopsError } from "../../base/mod.ts";
 import { CONTROL_LIMITS, type Heartbeat, RUNTIME_NAMES, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
 import { readGuardHealth } from "../../scan/mod.ts";
+import { readWarnings } from "../../warnings/mod.ts";
 import type { RunnerContext } from "./context.ts";
 import type { Cycle } from "./history.ts";
 import { hashKeyParts } from "./identity.ts";
@@ -25,7 +26,8 @@ function listGuards({ store, config }: RunnerContext): NonNullable<Heartbeat["gu
 }
 
 export function buildHeartbeat(runner: RunnerContext, { sequence, state }: Cycle): Heartbeat {
-  const { store, name, intervalMs } = runner;
+  const { store, config, name, intervalMs } = runner;
+  const warnings = readWarnings(store, config).map(({ code, since }) => ({ code, since }));
   const head = readHead(store);
   const guards = listGuards(runner);
   return {
@@ -33,11 +35,13 @@ export function buildHeartbeat(runner: RunnerContext, { sequence, state }: Cycle
     asset: `asset:edge:${readMeta(store, "asset_key")}`,
     version,
     sequence,
-    state,
+    // This is all that a 1.0 edge learns of the warnings.
+    state: state === "succeeded" && warnings.length > 0 ? "degraded" : state,
     interval_seconds: Math.ceil(intervalMs / 1000),
     outbox: outboxDepth(store),
     audit_head: { sequence: head.seq, hash: head.hash },
     ...(guards.length > 0 && { guards }),
+    ...(warnings.length > 0 && { warnings }),
     sent_at: formatTime(Date.now()),
   };
 }

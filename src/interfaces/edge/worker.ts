@@ -7,6 +7,7 @@ import { createHttpApp, type HttpAppOptions, sharedRoutes } from "../http/mod.ts
 import { createWorkerAccessLog } from "./access-log.ts";
 import { fleetOverviewRoute } from "./finding-overview.ts";
 import { fleetFindingsRoute } from "./findings.ts";
+import { findLackingRunners } from "./lacking-runners.ts";
 import { pruneStatements } from "./prune.ts";
 import { notifySilentRunners } from "./silent-runners.ts";
 
@@ -38,7 +39,11 @@ function withAllowlistCheck(ontology: Ontology): Ontology {
 /** Throws on a setting that cannot be used, so that such a worker never starts. */
 export function createEdge({ sql, open, setting, adapter, now, onError }: EdgeOptions): Edge {
   const context = { sql, workspace: setting("SECOPS_WORKSPACE") || "default", now };
-  const control = createControl({ ...context, leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")) });
+  const control = createControl({
+    ...context,
+    leaseSeconds: parseLeaseSeconds(setting("SECOPS_LEASE_SECONDS")),
+    findLacking: (assets) => findLackingRunners(context, assets),
+  });
   const webhook = readWebhookSettings(setting);
   const accessLog = createWorkerAccessLog(context);
   const app = createHttpApp({

@@ -63,9 +63,10 @@ function runnerRow({ runner, silent, state, last_heartbeat, outbox, version, sna
 }
 
 function problemLines(status: RunnerStatus): string[] {
-  const { runner, audit_alarm: alarm, snapshot, guards } = status;
+  const { runner, audit_alarm: alarm, snapshot, guards, warnings } = status;
   const collectors = (snapshot?.collectors ?? [])
-    .filter(({ state }) => state !== "succeeded")
+    // A 1.0 coordinator lists no warnings, and there the reason is the only sign that a scan checked nothing.
+    .filter(({ state, reason }) => state !== "succeeded" || (reason && !warnings))
     .map(({ name, state, reason }) => `collector ${name} ${state}${reason ? ` (${reason})` : ""}`);
   const change =
     alarm?.reason === "changed"
@@ -74,8 +75,9 @@ function problemLines(status: RunnerStatus): string[] {
   const audit = alarm
     ? [`its audit trail ${change} on ${formatMinute(alarm.at)} UTC: it was restored or rewritten`]
     : [];
-  return [...audit, ...describeMachineNotices(status), ...describeGuardOutages(guards), ...collectors].map((text) =>
-    visible(`  ${runner}: ${text}`),
+  const messages = (warnings ?? []).map(({ message }) => message);
+  return [...audit, ...messages, ...describeMachineNotices(status), ...describeGuardOutages(guards), ...collectors].map(
+    (text) => visible(`  ${runner}: ${text}`),
   );
 }
 
@@ -89,9 +91,10 @@ export function fleetStatusLines(fleet: ControlStatus, { screen, location }: Con
     ...section(screen, "Needs attention", fleet.runners.flatMap(problemLines)),
     "",
   ];
+  const warned = fleet.warned_count ? `, ${fleet.warned_count} with warnings` : "";
   return [
     ...(fleet.runners.length > 0 ? listed : []),
-    visible(`${counted(fleet.runner_count, "runner")} at ${location}, ${fleet.silent_count} silent`),
+    visible(`${counted(fleet.runner_count, "runner")} at ${location}, ${fleet.silent_count} silent${warned}`),
     visible(`Commands: ${states.join(", ") || "none"}`),
   ];
 }

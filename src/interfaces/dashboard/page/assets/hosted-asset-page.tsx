@@ -4,6 +4,7 @@ import type { FindingsPage } from "../../../../contracts/finding-api.ts";
 import type { ControlStatus, Entity, EntityView, Neighbors } from "../../../../contracts/mod.ts";
 import { GuardOutageNotice } from "../automation/guard-outage-notice.tsx";
 import { MachineNotices } from "../automation/machine-notices.tsx";
+import { RunnerWarnings } from "../automation/runner-warnings.tsx";
 import { entityPath } from "../data/api.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { useQuery, withQuery } from "../data/url.ts";
@@ -101,6 +102,7 @@ function HostedAssetBody({ view: { entity, provenance } }: { view: EntityView })
           This machine has stopped reporting. The data below is from <Time at={runner.last_heartbeat} exact />.
         </Notice>
       )}
+      <RunnerWarnings runner={runner} />
       <GuardOutageNotice runner={runner} />
       <MachineNotices runner={runner} />
       <div class="asset-settings">

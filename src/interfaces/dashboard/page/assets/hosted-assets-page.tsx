@@ -8,6 +8,7 @@ import { counted } from "../../../../base/text/counted.ts";
 import { visible } from "../../../../base/text/visible.ts";
 import type { ControlStatus, Entity, RunnerStatus, SearchPage } from "../../../../contracts/mod.ts";
 import { describeGuardOutages } from "../../../../fleet/control/guard-outages.ts";
+import { FleetWarnings, RunnerWarningTag } from "../automation/runner-warnings.tsx";
 import { pageUrl } from "../data/page-urls.ts";
 import { useQuery, withQuery } from "../data/url.ts";
 import { useResource } from "../data/use-resource.ts";
@@ -40,7 +41,8 @@ export function LastHeartbeat({ runner }: { runner: RunnerStatus | undefined }):
   if (!runner) return <span class="muted">Unknown</span>;
   return (
     <>
-      <Time at={runner.last_heartbeat} /> {runner.silent && <StateTag state="silent" />}
+      <Time at={runner.last_heartbeat} />{" "}
+      {runner.silent ? <StateTag state="silent" /> : <RunnerWarningTag runner={runner} />}
       {describeGuardOutages(runner.guards).length > 0 && <Tag tone="critical">Guard not judging</Tag>}
     </>
   );
@@ -48,9 +50,10 @@ export function LastHeartbeat({ runner }: { runner: RunnerStatus | undefined }):
 
 function renderOpenFindings({ runner }: Row): JSX.Element {
   const counts = runner?.snapshot?.severity_breakdown;
-  // A machine that had no open findings when it stopped reporting may have some now.
+  // A machine that had no open findings when it stopped reporting, or that has a warning, may have some now.
   // And after a reinstall, its own counts leave out its earlier findings.
-  const isKnown = counts && (!(runner.silent || runner.identity) || Object.values(counts).some(Boolean));
+  const isKnown =
+    counts && (!(runner.silent || runner.identity || runner.warnings?.length) || Object.values(counts).some(Boolean));
   return isKnown ? <SeverityCounts counts={counts} /> : <span class="muted">Unknown</span>;
 }
 
@@ -93,6 +96,7 @@ export function HostedAssetsPage(): JSX.Element {
       actions={<TextFilter name="q" label="Find an asset" />}
     >
       <Loaded resource={status}>{(fleet) => <NotReportingNotice {...fleet} />}</Loaded>
+      <FleetWarnings fleet={status.data} />
       <Loaded resource={page}>
         {({ items, next_cursor }) => (
           <>

@@ -12,15 +12,21 @@ import { CollectorResults } from "./collector-results.tsx";
 import { GuardOutageNotice } from "./guard-outage-notice.tsx";
 import { MachineNotices } from "./machine-notices.tsx";
 import { RetireButton } from "./retire-button.tsx";
+import { RunnerWarnings, RunnerWarningTag } from "./runner-warnings.tsx";
 
 export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
   const { runner, silent, state, outbox, audit_alarm: alarm, snapshot, interval_seconds: interval } = status;
+  const isUndelivered =
+    state === "degraded" &&
+    (status.warnings ?? []).every(({ code }) => code === "cycle_incomplete") &&
+    snapshot?.collectors?.every((each) => each.state === "succeeded");
   return (
     <section class="card runner" aria-label={`Runner ${runner}`}>
       <div class="section-head">
         <div class="row">
           <h2>{runner}</h2>
           {silent ? <StateTag state="silent" /> : state && <StateTag state={state} />}
+          {!silent && <RunnerWarningTag runner={status} />}
           {alarm && <Tag tone="critical">Audit alarm</Tag>}
         </div>
         <div class="row muted">
@@ -34,6 +40,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
           This runner has missed at least three heartbeats. Its activity since the last one is unknown.
         </Notice>
       )}
+      <RunnerWarnings runner={status} />
       <GuardOutageNotice runner={status} />
       <MachineNotices runner={status} />
       {alarm && (
@@ -45,7 +52,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
           , <Time at={alarm.at} />. Its database was restored, replaced or rewritten.
         </Notice>
       )}
-      {!silent && state === "degraded" && snapshot?.collectors?.every((each) => each.state === "succeeded") && (
+      {!silent && isUndelivered && (
         <p class="muted">Every collector succeeded, but some data could not be sent to the edge server.</p>
       )}
       <div class="runner-body">

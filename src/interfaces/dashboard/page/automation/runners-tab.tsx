@@ -12,6 +12,7 @@ import { StatCards } from "../ui/property-list.tsx";
 import { Pager } from "../ui/table.tsx";
 import { AutomationLayout } from "./automation-layout.tsx";
 import { RunnerCard } from "./runner-card.tsx";
+import { FleetWarnings } from "./runner-warnings.tsx";
 
 const PAGE_SIZE = 25;
 
@@ -53,6 +54,7 @@ function RunnerList({ status }: { status: ControlStatus }): JSX.Element {
         stats={{
           Runners: runner_count,
           "Not reporting": silent_count,
+          "With warnings": status.warned_count ?? 0,
           "Commands waiting": queued + recovered,
           "Commands running": running,
         }}
@@ -77,8 +79,11 @@ function RunnerList({ status }: { status: ControlStatus }): JSX.Element {
           </div>
         </Notice>
       )}
+      {!runnerFilter && runner_count > runners.length && <FleetWarnings fleet={status} />}
       {runners
-        .toSorted((a, b) => Number(b.silent) - Number(a.silent))
+        .toSorted(
+          (a, b) => Number(b.silent) - Number(a.silent) || (b.warnings?.length ?? 0) - (a.warnings?.length ?? 0),
+        )
         .map((runner) => (
           <RunnerCard key={runner.runner} status={runner} />
         ))}

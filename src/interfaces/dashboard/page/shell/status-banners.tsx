@@ -68,7 +68,9 @@ function OutageBanner({ lastGood }: { lastGood: number | undefined }): JSX.Eleme
 
 function HostedViewBanner(): JSX.Element {
   const { data, error } = useResource<ControlStatus>("/control/status?limit=1");
-  const isIncomplete = data ? data.runner_count === 0 || data.silent_count > 0 : error !== undefined;
+  const isIncomplete = data
+    ? data.runner_count === 0 || data.silent_count > 0 || Boolean(data.warned_count)
+    : error !== undefined;
   return (
     <Notice tone={isIncomplete ? "medium" : "neutral"}>
       <strong>Hosted view.</strong> It shows summaries only; the full history stays on each machine.{" "}
@@ -77,17 +79,34 @@ function HostedViewBanner(): JSX.Element {
   );
 }
 
-function ReportingSummary({ status: { runner_count, silent, silent_count } }: { status: ControlStatus }): JSX.Element {
+function ReportingSummary({ status }: { status: ControlStatus }): JSX.Element {
+  const { runner_count, silent, silent_count, warnings = [], warned_count = 0 } = status;
   if (runner_count === 0)
     return <strong>No machine has reported yet, so an empty page does not mean that all is well.</strong>;
-  if (silent_count === 0) return <span class="muted">{counted(runner_count, "machine")} reporting.</span>;
+  if (silent_count + warned_count === 0)
+    return <span class="muted">{counted(runner_count, "machine")} reporting.</span>;
 
+  const warned = [...new Set(warnings.flatMap(({ runners }) => runners))];
+  const machines = counted(runner_count, "machine");
   return (
     <Link to="/automation">
-      <strong>
-        {silent_count} of {counted(runner_count, "machine")} {silent_count === 1 ? "has" : "have"} stopped reporting:
-      </strong>{" "}
-      {formatNames(silent, MAX_NAMES, silent_count)}
+      {silent_count > 0 && (
+        <>
+          <strong>
+            {silent_count} of {machines} {silent_count === 1 ? "has" : "have"} stopped reporting:
+          </strong>{" "}
+          {formatNames(silent, MAX_NAMES, silent_count)}
+          {warned_count > 0 && ". "}
+        </>
+      )}
+      {warned_count > 0 && (
+        <>
+          <strong>
+            Findings may be missing from {warned_count} of {machines}:
+          </strong>{" "}
+          {formatNames(warned, MAX_NAMES, warned_count)}
+        </>
+      )}
     </Link>
   );
 }

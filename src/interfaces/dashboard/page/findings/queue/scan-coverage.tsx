@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { counted } from "../../../../../base/text/counted.ts";
 import { DAY_MS } from "../../../../../base/time.ts";
 import type { ControlStatus } from "../../../../../contracts/mod.ts";
+import { FleetWarnings } from "../../automation/runner-warnings.tsx";
 import { useWarnings } from "../../data/warnings.ts";
 import { EmptyState } from "../../ui/empty-state.tsx";
 import { formatNames } from "../../ui/format.ts";
@@ -23,16 +24,13 @@ function isStale(lastScan: string): boolean {
   return Date.now() - Date.parse(lastScan) > STALE_AFTER_MS;
 }
 
-function listFailingRunners({ runners }: ControlStatus): string[] {
-  return runners.filter(({ state, silent }) => !silent && state && state !== "succeeded").map(({ runner }) => runner);
-}
-
 export function CoverageLine({ lastScan, fleet }: Coverage): JSX.Element | null {
   if (fleet) {
     const reporting = fleet.runner_count - fleet.silent_count;
+    const warned = fleet.warned_count ? `, ${fleet.warned_count} with warnings` : "";
     return (
       <>
-        · <span>{`${reporting} of ${counted(fleet.runner_count, "machine")} reporting`}</span>
+        · <span>{`${reporting} of ${counted(fleet.runner_count, "machine")} reporting${warned}`}</span>
       </>
     );
   }
@@ -61,11 +59,7 @@ export function CoverageWarning({ lastScan, fleet }: Coverage): JSX.Element {
           {formatNames(fleet.silent, MAX_NAMES, fleet.silent_count)}
         </Notice>
       )}
-      {fleet && listFailingRunners(fleet).length > 0 && (
-        <Notice tone="medium">
-          The last runner cycle did not fully succeed on {formatNames(listFailingRunners(fleet), MAX_NAMES)}
-        </Notice>
-      )}
+      <FleetWarnings fleet={fleet} />
     </>
   );
 }
@@ -89,7 +83,7 @@ export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: bo
   }
   if (isFiltered) return <EmptyState title="No findings match these filters" />;
   const isCurrent = fleet
-    ? fleet.silent_count + listFailingRunners(fleet).length === 0
+    ? fleet.silent_count + (fleet.warned_count ?? 0) === 0
     : lastScan && !isStale(lastScan) && warnings?.length === 0;
   if (!isCurrent) {
     return (
