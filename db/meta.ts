@@ -35,6 +35,8 @@ type MetaKey =
   | "matched_revision"
   /** 1 once the stored advisories have been rated by their CVSS 4 vectors too. */
   | "cvss4_rated"
+  /** 1 once the stored advisories about crates and actions have their lookup names. */
+  | "packages_respelled"
   /** How far scans have compared calls with those that the guard judged, and each runtime's latest outage. */
   | "guard_liveness"
   | "analyser_version"

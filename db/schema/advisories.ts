@@ -31,7 +31,7 @@ export const advisoryPackages = sqliteTable(
   {
     advisory: text().notNull(),
     ecosystem: text().notNull(),
-    /** As in an ontology ID, but Go's in lower case. */
+    /** As in an ontology ID, but normalised further for Go, Cargo and GitHub Actions. */
     name: text().notNull(),
     /** As in an ontology ID, where that differs from `name`. */
     spelled: text(),

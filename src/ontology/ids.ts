@@ -101,7 +101,9 @@ function fromPackageUrl(text: string): string {
         : "";
     const whole = [namespace, name].filter(Boolean).join("/");
     const named = spelled.toLowerCase() === whole.toLowerCase() ? spelled : whole;
-    return version ? `pkgver:${type}:${named}@${version}` : `pkg:${type}:${named}`;
+    // GitHub's own SBOMs have a type for actions that the standard lacks.
+    const ecosystem = type === "githubactions" ? "github" : type;
+    return version ? `pkgver:${ecosystem}:${named}@${version}` : `pkg:${ecosystem}:${named}`;
   } catch {
     throw invalidId("it is not a well-formed package URL");
   }

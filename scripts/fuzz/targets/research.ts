@@ -9,6 +9,7 @@ import {
 import { findChanges, wantsMovedRecords, wantsNewRecords } from "../../../src/supply-chain/feeds/mod.ts";
 import { findCheckout } from "../../../src/supply-chain/inventory/mod.ts";
 import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
+import { createJsonStream, WHOLE } from "../../../src/supply-chain/parsing/mod.ts";
 import { parsePackument, parsePypiProject } from "../../../src/supply-chain/releases/mod.ts";
 import { SAMPLES } from "../../../tests/supply-chain/manifests/samples.ts";
 import { json, lines, save, type Target, type Targets, textTarget } from "../target.ts";
@@ -69,6 +70,12 @@ function matchInEveryEcosystem(version: string): void {
   }
 }
 
+function parseInPieces(text: string): void {
+  const stream = createJsonStream(WHOLE);
+  for (let at = 0; at < text.length; at += 7) stream.write(text.slice(at, at + 7));
+  stream.end();
+}
+
 const MANIFESTS = Object.entries(SAMPLES).map(([name, [file, text]]): [string, Target] => [
   `manifest-${name.toLowerCase().replace(/\W+/g, "-")}`,
   { seeds: [text], call: (input, folder) => readManifest(save(folder, file, input)), expectedError: SecopsError },
@@ -76,6 +83,13 @@ const MANIFESTS = Object.entries(SAMPLES).map(([name, [file, text]]): [string, T
 
 export const RESEARCH: Targets = {
   ...Object.fromEntries(MANIFESTS),
+  "json-stream": textTarget([json(PACKUMENT), lines(OSV, OSV)], parseInPieces, SecopsError),
+  "go-sum-beside-go-mod": {
+    seeds: ["example.com/a v1.0.0 h1:YWI=\nexample.com/b v1.0.0/go.mod h1:YWI=\n"],
+    call: (input, folder) =>
+      save(folder, "go.sum", input) && readManifest(save(folder, "go.mod", "module a\ngo 1.16\n")),
+    expectedError: SecopsError,
+  },
   "git-config": {
     seeds: [
       '[remote "origin"]\n\turl = https://me:fake@example.com:8443/a/b.git/\n',
@@ -92,7 +106,7 @@ export const RESEARCH: Targets = {
   ),
   cvss: textTarget([CVSS, "AV:N/AC:L/Au:N/C:P/I:P/A:C", CVSS_4], cvssScore),
   versions: textTarget(
-    ["1.2.3-rc.1+b", "1!2.0.post1.dev2", "1:2.3~a-4+deb12u1", "1.2_p3-r4", "v1.0-SNAPSHOT"],
+    ["1.2.3-rc.1+b", "1!2.0.post1.dev2", "1:2.3~a-4+deb12u1", "1.2_p3-r4", "v1.0-SNAPSHOT", `4.1+${"a1".repeat(20)}`],
     matchInEveryEcosystem,
   ),
   "npm-reply": textTarget([json(PACKUMENT)], (text) => parsePackument(parseJson(text)), SecopsError),

@@ -68,9 +68,14 @@ function toFeedContext({ store, signal, timeoutMs }: Runner, source: FeedSource)
 
 function createFeedFetcher(source: FeedSource, config: Config): Fetcher {
   if (source.name === "osv") {
-    const ecosystems = osvEcosystems(config);
+    // An invalid setting stops the runner before its first cycle.
+    osvEcosystems(config);
     return (runner, pause) =>
-      refreshOsv(toFeedContext(runner, source), { ecosystems, forceRefresh: runner.forceRefresh, pause });
+      refreshOsv(toFeedContext(runner, source), {
+        ecosystems: osvEcosystems(config, runner.store),
+        forceRefresh: runner.forceRefresh,
+        pause,
+      });
   }
   if (source.name === "kev" || source.name === "epss")
     return (runner, pause) => refreshKevOrEpss(toFeedContext(runner, source), { pause });

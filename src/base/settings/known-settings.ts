@@ -62,8 +62,9 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
     SECOPS_COLLECTORS: { meaning: "The collectors to run: any of `inventory`, `osv`, `kev`, `epss`, `npm` and `pypi`" },
     SECOPS_INVENTORY_PATHS: { meaning: "The projects to inventory" },
     SECOPS_OSV_ECOSYSTEMS: {
-      meaning: "Also takes `Go`, `Maven`, `crates.io`, `RubyGems`, `NuGet`, `Packagist`, `Hex` and `Pub`",
-      default: "`npm,PyPI`",
+      meaning:
+        "Any of `npm`, `PyPI`, `Go`, `Maven`, `crates.io`, `RubyGems`, `NuGet`, `Packagist`, `Hex`, `Pub` and `GitHub Actions`",
+      default: "`npm`, `PyPI` and those in the inventory",
     },
     SECOPS_OSV_URL: { meaning: "OSV's exports", default: "`https://storage.googleapis.com/osv-vulnerabilities`" },
     SECOPS_KEV_URL: {

@@ -1,7 +1,7 @@
 import { and, eq, isNotNull, sql } from "drizzle-orm";
 import { perStore, type Store, tables } from "../../../db/mod.ts";
 import { matchVersion, type VersionMatch } from "./match-version.ts";
-import { type AdvisoryPackage, lookupName } from "./package-names.ts";
+import { type AdvisoryPackage, lookupKey } from "./package-names.ts";
 import { IS_PACKAGE } from "./revisions.ts";
 
 const { advisories, advisoryPackages } = tables;
@@ -33,8 +33,9 @@ export function advisoriesAffecting(
   wanted: AdvisoryPackage & { version?: string | null | undefined },
 ): AffectingAdvisory[] {
   const { selectByPackage, selectRecord } = statements(store);
-  return selectByPackage.all({ name: lookupName(wanted), ecosystem: wanted.ecosystem }).flatMap(({ key, affected }) => {
-    const match = matchVersion(JSON.parse(affected), wanted.ecosystem, wanted.version ?? undefined);
+  const named = lookupKey(wanted);
+  return selectByPackage.all(named).flatMap(({ key, affected }) => {
+    const match = matchVersion(JSON.parse(affected), named.ecosystem, wanted.version ?? undefined);
     const row = match && selectRecord.get({ key });
     return row ? [{ advisory: row.id, withdrawn: row.withdrawn !== null, ...match }] : [];
   });

@@ -1,4 +1,5 @@
 /** Looks up the advisories about one package, from its name as a person types it. */
+
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import { ProblemError, SecopsError, severityRank, UsageError } from "../../base/mod.ts";
@@ -8,7 +9,8 @@ import { advisoriesAffecting } from "./affecting.ts";
 import { advisoryGroup } from "./alias-group.ts";
 import { findPackagesByName } from "./list.ts";
 import type { VersionMatch } from "./match-version.ts";
-import { type AdvisoryPackage, normaliseEcosystem, normalisePackage } from "./package-names.ts";
+import { type AdvisoryPackage, lookupEcosystem, normaliseEcosystem, normalisePackage } from "./package-names.ts";
+import { respellStoredPackages } from "./respell-stored.ts";
 import { VERSION_ORDERS } from "./versions/ecosystems.ts";
 
 export interface CheckedPackage {
@@ -31,9 +33,9 @@ function stripIdPrefix(typed: string): string {
   }
 }
 
-function hasAdvisories({ db }: Store, ecosystem: string | null): boolean {
+export function hasAdvisories({ db }: Store, ecosystem: string | null): boolean {
   const { advisoryPackages } = tables;
-  const where = ecosystem === null ? undefined : eq(advisoryPackages.ecosystem, ecosystem);
+  const where = ecosystem === null ? undefined : eq(advisoryPackages.ecosystem, lookupEcosystem(ecosystem));
   return db.select({ name: advisoryPackages.name }).from(advisoryPackages).where(where).limit(1).get() !== undefined;
 }
 
@@ -75,6 +77,7 @@ export function checkPackage(store: Store, typed: string, given?: string): Check
   if (!hasAdvisories(store, ecosystem)) {
     throw new SecopsError(`Nothing was checked: no advisories${word ? ` for ${ecosystem}` : ""} have been imported`);
   }
+  respellStoredPackages(store);
   const rank = ({ severity }: AdvisoryGroup): number => (severity ? severityRank(severity) : -1);
   const matches = (ecosystem ? [named] : findPackagesByName(store, name))
     .flatMap((candidate) => findMatches(store, candidate, version))

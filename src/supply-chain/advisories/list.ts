@@ -66,9 +66,10 @@ const selectPackages = perStore(({ db }) =>
 
 /** The packages of this name that any record names, in every ecosystem. */
 export function findPackagesByName({ db }: Store, name: string): AdvisoryPackage[] {
-  const spellings = ["npm", "pypi", "nuget", "maven"].flatMap(
-    (ecosystem) => normalisePackage(ecosystem, name)?.name ?? [],
-  );
+  const spellings = ["npm", "pypi", "nuget", "maven", "cargo", "github"].flatMap((ecosystem) => {
+    const named = normalisePackage(ecosystem, name);
+    return named ? lookupName(named) : [];
+  });
   return db
     .selectDistinct({ ecosystem: advisoryPackages.ecosystem, name: advisoryPackages.name })
     .from(advisoryPackages)

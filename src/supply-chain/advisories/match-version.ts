@@ -25,8 +25,12 @@ export interface VersionMatch {
   certain: boolean;
   /** The next version that is not affected. */
   fixed?: string;
+  /** The version is a commit, and the release that its comment names is not affected. */
+  unlikely?: true;
 }
 
+const COMMIT = /^(?:(.+)\+)?([\da-f]{7,64})$/i;
+const MAX_FLOATING_POINTS = 200;
 const POSSIBLE_MATCH: VersionMatch = { certain: false };
 
 /** Undefined when the version is not affected. */
@@ -37,6 +41,7 @@ export function matchVersion(
 ): VersionMatch | undefined {
   if (!entries.some(({ versions, ranges }) => versions.length + ranges.length > 0)) return undefined;
   if (!version || version.length > ADVISORY_LIMITS.versionLength) return POSSIBLE_MATCH;
+  if (ecosystem === "github") return matchAction(entries, version);
   const order = VERSION_ORDERS.get(ecosystem);
   if (order && !isExact(version, order)) {
     return { certain: entries.some(({ versions }) => versions.includes(version)) };
@@ -47,6 +52,37 @@ export function matchVersion(
   // We do not know which release of a distribution a package is from, so they all have to agree.
   const listed = entries.some(({ versions }) => versions.includes(version));
   return { certain: listed || matches.every((match) => match?.certain) };
+}
+
+/** Whether the version is one release that has a place in its ecosystem's order. */
+export function isComparable(ecosystem: string, version: string): boolean {
+  const order = VERSION_ORDERS.get(ecosystem);
+  return order !== undefined && isExact(version, order) && !(ecosystem === "github" && COMMIT.test(version));
+}
+
+/** An action's version is a release, a floating tag such as `4`, a commit, or `RELEASE+COMMIT` from a comment. */
+function matchAction(entries: Affected[], version: string): VersionMatch | undefined {
+  const [, claimed, commit] = COMMIT.exec(version) ?? [];
+  if (commit && entries.some(({ versions }) => versions.includes(commit))) return { certain: true };
+  // Nothing ties a comment to its commit, so a comment can raise the alarm and never clear it.
+  if (claimed) return matchAction(entries, claimed) ?? { certain: false, unlikely: true };
+  if (commit || !SEMVER.isValid(version)) return POSSIBLE_MATCH;
+  if (isExact(version, SEMVER)) return matchRelease(entries, version, SEMVER);
+
+  // A floating tag may point to any release that starts with it. The answer can change only at a version that is named.
+  const prefix = /\d+(?:\.\d+)?/.exec(version)?.[0] ?? "";
+  const named = entries.flatMap(({ versions, ranges }) => [
+    ...versions,
+    ...ranges.flatMap(({ events }) => events.map(([, at]) => at)),
+  ]);
+  const inside = named.filter((at) => SEMVER.isValid(at) && `${at.replace(/^v/, "")}.`.startsWith(`${prefix}.`));
+  if (inside.length > MAX_FLOATING_POINTS) return POSSIBLE_MATCH;
+  const matches = [`${prefix}.${Number.MAX_SAFE_INTEGER}`, prefix, ...inside].map((at) =>
+    matchRelease(entries, at, SEMVER),
+  );
+  if (matches.every((match) => match?.certain)) return matches[0];
+  const fixed = matches.find((match) => match?.fixed)?.fixed;
+  return matches.some(Boolean) ? { certain: false, ...(fixed && { fixed }) } : undefined;
 }
 
 /** False for a partial version: in an ecosystem with three numbers, `1.2` means any `1.2.x`. */

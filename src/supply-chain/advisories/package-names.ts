@@ -18,6 +18,7 @@ const TYPES = new Map<string, [type: string, prefix?: string]>([
   ["wolfi", ["apk", "wolfi/"]],
   ["chainguard", ["apk", "chainguard/"]],
   ["github-actions", ["github"]],
+  ["githubactions", ["github"]],
   ["swifturl", ["swift"]],
 ]);
 
@@ -38,12 +39,24 @@ export function normaliseEcosystem(typed: string): string {
   return normalisePackage(typed, "any")?.ecosystem ?? typed;
 }
 
+/** secops 1.0 recorded the actions in GitHub's SBOMs under their package URL type. */
+export function lookupEcosystem(ecosystem: string): string {
+  return ecosystem === "githubactions" ? "github" : ecosystem;
+}
+
 /**
- * The name by which advisories are looked up. Go's is in lower case, since only some tools keep the case of a module
- * path.
+ * The name by which advisories are looked up. Only some tools keep the case of a Go module's path. crates.io ignores
+ * case, and takes `_` for `-`. GitHub ignores case, and an action's versions are those of its repository.
  */
 export function lookupName({ ecosystem, name }: AdvisoryPackage): string {
+  if (ecosystem === "cargo") return name.toLowerCase().replaceAll("_", "-");
+  if (lookupEcosystem(ecosystem) === "github") return name.toLowerCase().split("/", 2).join("/");
   return ecosystem === "golang" ? name.toLowerCase() : name;
+}
+
+/** The columns of `advisory_packages` that hold this package. */
+export function lookupKey(named: AdvisoryPackage): { ecosystem: string; name: string } {
+  return { ecosystem: lookupEcosystem(named.ecosystem), name: lookupName(named) };
 }
 
 /** Its `pkgver:` ID, or its `pkg:` ID if the version is not known. */

@@ -2,7 +2,7 @@
 import { and, eq, inArray, max, ne, sql } from "drizzle-orm";
 import { perStore, type Store, tables } from "../../../db/mod.ts";
 import { aliasGroupKeys } from "./aliases.ts";
-import { type AdvisoryPackage, lookupName } from "./package-names.ts";
+import { type AdvisoryPackage, lookupKey } from "./package-names.ts";
 
 const { advisoryPackages } = tables;
 const LATEST = { revision: max(advisoryPackages.revision) };
@@ -36,5 +36,5 @@ export function advisoriesRevision({ db }: Store): number {
  * withdrawn, and when the record's alias group, KEV entry or EPSS score changes.
  */
 export function packageRevision(store: Store, wanted: AdvisoryPackage): number {
-  return selectPackageRevision(store).get({ name: lookupName(wanted), ecosystem: wanted.ecosystem })?.revision ?? 0;
+  return selectPackageRevision(store).get(lookupKey(wanted))?.revision ?? 0;
 }

@@ -1,7 +1,9 @@
 /** All the collectors' requests. They are limited in time and size, and they obey a server's `Retry-After`. */
+
 import type { Store } from "../../../db/mod.ts";
 import { RequestError, request, retryAfterSeconds } from "../../base/http/mod.ts";
 import { DAY_MS, formatTime, MIB, SecopsError } from "../../base/mod.ts";
+import { createJsonStream, JsonSyntaxError, LimitError, type Shape, WHOLE } from "../parsing/mod.ts";
 import type { FeedSource } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
 
@@ -120,11 +122,27 @@ export async function getText(context: FeedContext, options: FeedRequest): Promi
   return response.kind === "body" ? { ...response, body: new TextDecoder().decode(response.body) } : response;
 }
 
-export async function getJson(context: FeedContext, options: FeedRequest): Promise<FeedResponse<unknown>> {
-  const response = await getText(context, options);
-  try {
-    return response.kind === "body" ? { ...response, body: JSON.parse(response.body) } : response;
-  } catch {
-    throw invalidResponse(context, "its response is not JSON");
+/** Parses the response as it arrives, and keeps only the parts that `shape` asks for. */
+export async function getJson(
+  context: FeedContext,
+  { shape = WHOLE, ...options }: FeedRequest & { shape?: Shape },
+): Promise<FeedResponse<unknown>> {
+  const stream = createJsonStream(shape);
+  const decoder = new TextDecoder();
+  function parse<Result>(step: () => Result): Result {
+    try {
+      return step();
+    } catch (error) {
+      if (error instanceof LimitError)
+        throw feedError(context, "too_large", `its response is too large: ${error.message}`);
+      throw error instanceof JsonSyntaxError ? invalidResponse(context, "its response is not JSON") : error;
+    }
   }
+  const response = await download(context, options, (chunk) =>
+    parse(() => stream.write(decoder.decode(chunk, { stream: true }))),
+  );
+  if (response.kind !== "body") return response;
+  const [body, ...others] = parse(() => stream.end());
+  if (others.length > 0) throw invalidResponse(context, "its response is not JSON");
+  return { ...response, body };
 }

@@ -1,5 +1,5 @@
 /** The collectors' settings and HTTP requests, and the feeds that keep OSV, KEV and EPSS up to date. */
-export { type FeedContext, FeedError, getJson, invalidResponse } from "./http.ts";
+export { type FeedContext, FeedError, type FeedResponse, getJson, invalidResponse } from "./http.ts";
 export { refreshKevOrEpss } from "./kev-epss.ts";
 export { refreshOsv } from "./osv.ts";
 export { findChanges, wantsMovedRecords, wantsNewRecords } from "./osv-changes.ts";

@@ -1,7 +1,10 @@
 /** Which collectors are switched on, and their URLs. With none switched on, no network request is made. */
 
+import { isNull } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
 import { findWord, SecopsError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
+import { lookupEcosystem, normaliseEcosystem } from "../advisories/mod.ts";
 
 const COLLECTORS = ["inventory", "osv", "kev", "epss", "npm", "pypi"] as const;
 type CollectorName = (typeof COLLECTORS)[number];
@@ -50,14 +53,42 @@ export function findFeedSource(config: Config, name: SourceName): FeedSource | u
   return { name, url };
 }
 
-const OSV_ECOSYSTEMS = ["npm", "PyPI", "Go", "Maven", "crates.io", "RubyGems", "NuGet", "Packagist", "Hex", "Pub"];
+/** OSV's name for each ecosystem of ours. */
+const OSV_NAMES = new Map(
+  Object.entries({
+    npm: "npm",
+    pypi: "PyPI",
+    golang: "Go",
+    maven: "Maven",
+    cargo: "crates.io",
+    gem: "RubyGems",
+    nuget: "NuGet",
+    composer: "Packagist",
+    hex: "Hex",
+    pub: "Pub",
+    github: "GitHub Actions",
+  }),
+);
 
-/** The ecosystems whose advisories are collected, as OSV spells them. */
-export function osvEcosystems(config: Config): string[] {
-  const typed = (config.setting("SECOPS_OSV_ECOSYSTEMS") ?? "npm,PyPI").split(/[\s,]+/).filter(Boolean);
+/** The ecosystems whose advisories are collected, as OSV spells them. By default: npm, PyPI and the inventory's. */
+export function osvEcosystems(config: Config, store?: Store): string[] {
+  const setting = config.setting("SECOPS_OSV_ECOSYSTEMS");
+  if (setting === undefined) {
+    const used = new Set(["npm", "pypi", ...(store ? listInventoryEcosystems(store) : [])]);
+    return [...OSV_NAMES].flatMap(([ecosystem, name]) => (used.has(ecosystem) ? name : []));
+  }
+  const typed = setting.match(/github +actions|[^\s,]+/gi) ?? [];
   return typed.map((word) => {
-    const ecosystem = findWord(word, OSV_ECOSYSTEMS);
-    if (ecosystem) return ecosystem;
-    throw new SecopsError(`Cannot use "${word}" in SECOPS_OSV_ECOSYSTEMS: it takes ${OSV_ECOSYSTEMS.join(", ")}`);
+    const name = OSV_NAMES.get(normaliseEcosystem(word.replace(/ +/, " ")));
+    if (name && !word.includes(":")) return name;
+    throw new SecopsError(
+      `Cannot use "${word}" in SECOPS_OSV_ECOSYSTEMS: it takes ${[...OSV_NAMES.values()].join(", ")}`,
+    );
   });
+}
+
+function listInventoryEcosystems({ db }: Store): string[] {
+  const { ecosystem, validTo } = tables.dependencies;
+  const rows = db.selectDistinct({ ecosystem }).from(tables.dependencies).where(isNull(validTo)).all();
+  return rows.map((row) => lookupEcosystem(row.ecosystem));
 }

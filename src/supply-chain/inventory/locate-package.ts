@@ -38,11 +38,19 @@ function parsePackageQuery(typed: string): PackageQuery {
   try {
     const bare = /^pkg(?:ver)?:/i.test(text) ? parseId(text).id.replace(/^\w+:/, "") : text;
     const [, ecosystem, name, version] = /^(?:([a-z]+|crates\.io):)?(@?[^@=\s]+)(?:(?:@|==)(\S+))?$/i.exec(bare) ?? [];
-    if (name) return { ecosystem, name, version };
+    if (name) return { ecosystem: ecosystem?.replace(/^githubactions$/i, "github"), name, version };
   } catch (error) {
     if (!(error instanceof ProblemError)) throw error;
   }
   throw new UsageError(`Cannot use "${visible(typed)}" for a package: try NAME, NAME@VERSION or a package URL.`);
+}
+
+/** Go writes a `v` before a version, and others may. An action's floating tag or commit may be the release too. */
+function mayBeVersion({ version }: typeof dependencies | typeof installs, ecosystem: string, wanted: string): SQL {
+  const bare = wanted.replace(/^v(?=\d)/, "");
+  const exact = sql`${version} IN (${bare}, ${`v${bare}`}, '')`;
+  if (ecosystem !== "github") return exact;
+  return sql`(${exact} OR instr(${bare}, ${version} || '.') = 1 OR length(${version}) >= 40)`;
 }
 
 /** Each ecosystem normalises names differently, so there is one condition for each. */
@@ -51,7 +59,7 @@ function matchesQuery(store: Store, table: typeof dependencies | typeof installs
   const tests = (query.ecosystem ? [{ ecosystem: query.ecosystem }] : known).map(({ ecosystem }) => {
     const { ecosystem: kind, name, version } = normaliseDependency({ ...query, ecosystem }) ?? {};
     if (kind === undefined) return undefined;
-    const pinned = query.version === undefined ? undefined : sql`${table.version} IN (${version}, '')`;
+    const pinned = query.version === undefined ? undefined : mayBeVersion(table, kind, version ?? "");
     return and(eq(table.ecosystem, kind), sql`lower(${table.name}) = lower(${name})`, pinned);
   });
   return or(...tests) ?? sql`0`;

@@ -6,6 +6,7 @@ import { type Build, recordBuild } from "./builds.ts";
 import type { Checkout } from "./checkout.ts";
 import { type DeclaredPackage, distinctDependencies, replaceDependencies } from "./dependencies.ts";
 import { closeMissingManifests, type Recording, type SearchedFolder, upsertManifest } from "./manifest-rows.ts";
+import { pack } from "./pack.ts";
 
 const MAX_NAME_LENGTH = 100;
 
@@ -56,7 +57,10 @@ export function recordInventory(
   options: RecordOptions = {},
 ): RecordedInventory {
   const { build, searched = [], now = Date.now() } = options;
-  const normalised = read.map((manifest) => ({ ...manifest, ...distinctDependencies(manifest.packages) }));
+  const normalised = read.map(({ packages, ...manifest }) => {
+    const { valid, invalidNames } = distinctDependencies(packages);
+    return { ...manifest, unpack: pack(valid), invalidNames };
+  });
   const skipped = normalised.flatMap(({ path, invalidNames }) =>
     invalidNames.map((name) => ({
       locator: path,
@@ -68,7 +72,8 @@ export function recordInventory(
     const isCopy = build !== undefined || asset.id !== thisMachine(store).id;
     const recording: Recording = { store, asset: asset.id, now, isCopy, seen: new Map() };
     if (read.length > 0) touchAsset(store, asset, now);
-    const manifests = normalised.map(({ valid, ...manifest }): RecordedManifest => {
+    const manifests = normalised.map(({ unpack, ...manifest }): RecordedManifest => {
+      const valid = unpack();
       const { id, entity, repository, path, format } = upsertManifest(recording, manifest);
       const changes = replaceDependencies(store, id, { present: valid, now });
       return { id: entity, repository, path, format, packages: valid.length, ...changes };

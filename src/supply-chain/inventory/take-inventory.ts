@@ -7,10 +7,12 @@ import { SecopsError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { findManifests, readManifest } from "../manifests/mod.ts";
+import { findManifests, type ManifestPackage, readManifest } from "../manifests/mod.ts";
 import { type Checkout, findCheckout } from "./checkout.ts";
 import { readExtensions } from "./extensions.ts";
 import { listManifests } from "./installed.ts";
+import { type NotChecked, tallyNotChecked } from "./not-checked.ts";
+import { pack } from "./pack.ts";
 import { type ManifestContents, type RecordedInventory, type RecordOptions, recordInventory } from "./record.ts";
 
 export interface InventoryOptions extends Pick<RecordOptions, "asset" | "build"> {
@@ -23,6 +25,9 @@ export interface InventoryOptions extends Pick<RecordOptions, "asset" | "build">
 export interface InventoryResult extends RecordedInventory {
   /** The files that could not be read. What was recorded of them before is kept. */
   problems: Skip[];
+  /** The lockfiles that were found in a format that we do not read. */
+  not_read: Skip[];
+  not_checked: NotChecked;
 }
 
 /** The paths in `SECOPS_INVENTORY_PATHS`, which are separated by commas. */
@@ -51,10 +56,13 @@ export async function takeInventory(store: Store, config: Config, options: Inven
 
   const read: ManifestContents[] = [];
   const skipped: Skip[] = [];
+  const notChecked = tallyNotChecked();
   for (const path of found.files) {
     try {
       const manifest = readManifest(path);
-      read.push({ path, format: manifest.format, packages: manifest.packages, checkout: checkoutFor(dirname(path)) });
+      const unpack = pack(manifest.packages);
+      read.push(lazyContents({ path, format: manifest.format, checkout: checkoutFor(dirname(path)) }, unpack));
+      notChecked.add(redact(path), manifest);
       skipped.push(...manifest.skipped);
     } catch (error) {
       const isExpected = error instanceof SecopsError;
@@ -78,7 +86,22 @@ export async function takeInventory(store: Store, config: Config, options: Inven
   });
   const recorded = recordInventory(store, read, { asset, build, searched });
   const clean = ({ locator, reason }: Skip): Skip => ({ locator: redact(locator), reason: redact(reason) });
-  return { ...recorded, skipped: [...skipped, ...recorded.skipped].map(clean), problems: problems.map(clean) };
+  return {
+    ...recorded,
+    skipped: [...skipped, ...recorded.skipped].map(clean),
+    problems: problems.map(clean),
+    not_read: found.unread.map(clean),
+    not_checked: notChecked.finish(store),
+  };
+}
+
+function lazyContents(file: Omit<ManifestContents, "packages">, unpack: () => ManifestPackage[]): ManifestContents {
+  return {
+    ...file,
+    get packages() {
+      return unpack();
+    },
+  };
 }
 
 /** Resolves symbolic links to folders, so that two paths to one project count as one project. */

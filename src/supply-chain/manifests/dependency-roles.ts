@@ -36,3 +36,10 @@ export function groupPairs<Item>(pairs: Iterable<readonly [string, Item]>): Map<
   for (const [key, item] of pairs) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
   return groups;
 }
+
+/** Many dependencies may each resolve to the same many packages, so a plain `flatMap` could be far larger than the file. */
+export function flatMapDistinct<Item, Node>(items: Item[], resolve: (item: Item) => Node[]): Node[] {
+  const nodes = new Set<Node>();
+  for (const item of items) for (const node of resolve(item)) nodes.add(node);
+  return [...nodes];
+}

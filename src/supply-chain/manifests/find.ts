@@ -1,20 +1,24 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { describeFileError } from "../../base/files/mod.ts";
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName } from "./formats.ts";
 import { MANIFEST_LIMITS } from "./manifest.ts";
+import { describeOtherLockfile } from "./other-lockfiles.ts";
 
 export interface FoundManifests {
   /** Absolute paths, each file once. */
   files: string[];
   skipped: Skip[];
+  /** The lockfiles and the like that are in a format that we do not read. */
+  unread: Skip[];
 }
 
 type Limits = Pick<typeof MANIFEST_LIMITS, "depth" | "folders" | "files">;
 
-interface Search extends FoundManifests {
+interface Search extends Omit<FoundManifests, "unread"> {
+  unread: Map<string, string>;
   seen: Set<string>;
   limits: Limits;
 }
@@ -24,16 +28,21 @@ const SKIPPED_FOLDERS = new Set(
   "node_modules bower_components .git .hg .svn .yarn .pnpm-store .venv .tox .nox site-packages __pycache__".split(" "),
 );
 const VIRTUAL_ENV_MARKERS = ["pyvenv.cfg", "conda-meta"];
+/** What Composer, Cargo and RubyGems leave in a folder of installed dependencies, whatever it is called. */
+const VENDOR_MARKERS = [["autoload.php", "composer"], [".cargo-checksum.json"], ["gems", "specifications"]];
 
 /**
  * Finds the manifests under each folder by their file names. A path that is a file is included whatever it is called.
  */
 export function findManifests(paths: readonly string[], limits: Limits = MANIFEST_LIMITS): FoundManifests {
-  const search: Search = { files: [], skipped: [], seen: new Set(), limits };
+  const search: Search = { files: [], skipped: [], unread: new Map(), seen: new Set(), limits };
   for (const path of paths.map((given) => resolve(given))) {
     skipOnError(search, path, () => (statSync(path).isDirectory() ? walk(search, path) : addFile(search, path)));
   }
-  return { files: search.files, skipped: search.skipped };
+  // A file that was also named is read by its content.
+  for (const path of search.files) search.unread.delete(path);
+  const unread = Array.from(search.unread, ([locator, reason]) => ({ locator, reason }));
+  return { files: search.files, skipped: search.skipped, unread };
 }
 
 function skipOnError(search: Search, path: string, action: () => void): void {
@@ -48,6 +57,13 @@ function addFile({ seen, files }: Search, path: string): void {
   const real = realpathSync(path);
   if (!seen.has(real)) files.push(path);
   seen.add(real);
+}
+
+function noteUnread({ unread }: Search, path: string): void {
+  const kind = describeOtherLockfile(basename(path));
+  // An empty `.lock` file is a program's mutex.
+  if (!kind || !statSync(path, { throwIfNoEntry: false })?.size) return;
+  unread.set(path, `it looks like ${kind}, in a format that secops does not read`);
 }
 
 /** Searches breadth first, so that if a limit is reached, it is the deepest files that are missed. */
@@ -75,8 +91,13 @@ function walk(search: Search, top: string): void {
 function searchFolder(search: Search, folder: string, depth: number): string[] {
   const items = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
   const has = (name: string): boolean => items.some((item) => item.name === name);
-  const files = items.filter((item) => !item.isDirectory()).map(({ name }) => join(folder, name));
-  for (const path of files.filter(hasManifestName)) skipOnError(search, path, () => addFile(search, path));
+  if (depth > 0 && VENDOR_MARKERS.some((names) => names.every(has))) return [];
+  for (const { name } of items.filter((item) => !item.isDirectory())) {
+    const path = join(folder, name);
+    // A go.sum is read together with its go.mod.
+    if (name === BINARY_LOCKFILE || (name === "go.sum" && has("go.mod"))) continue;
+    skipOnError(search, path, () => (hasManifestName(path) ? addFile(search, path) : noteUnread(search, path)));
+  }
   if (has(BINARY_LOCKFILE) && !has("bun.lock")) {
     search.skipped.push({ locator: join(folder, BINARY_LOCKFILE), reason: CONVERT_BINARY });
   }

@@ -2,6 +2,7 @@ import { cannotRead } from "../../base/files/mod.ts";
 import { type SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
+import { type Budget, tooMany } from "../parsing/mod.ts";
 
 /** A package, spelled as in the ontology's IDs. A flag is absent when the file does not say. */
 export interface ManifestPackage {
@@ -18,6 +19,8 @@ export interface ManifestPackage {
 /** A package as its file spells it, not yet checked. */
 export interface ManifestEntry extends ManifestPackage {
   locator: string;
+  /** Where it comes from, if that is not the ecosystem's registry. Advisories about the name then say nothing of it. */
+  foreign?: string;
 }
 
 /** What the reader of one format returns. */
@@ -29,10 +32,31 @@ export interface ParsedManifest {
 
 export interface ManifestFile {
   path: string;
-  text: string;
+  /** The start of its text, which is all of a file of up to 512 KiB. */
+  head: string;
+  /** In characters. */
+  length: number;
+  /** The last line that is not blank, or 0. */
+  lastLine: number;
+  /** Its text, in pieces that end with a line unless that line is very long. */
+  chunks(): Iterable<string>;
+  /** Counts what its reader keeps. */
+  budget: Budget;
 }
 
-export const MANIFEST_LIMITS = { mib: 64, entries: 200_000, includes: 100, depth: 32, folders: 100_000, files: 10_000 };
+export const MANIFEST_LIMITS = {
+  mib: 64,
+  lineMib: 1,
+  entries: 50_000,
+  includes: 100,
+  depth: 32,
+  folders: 100_000,
+  files: 10_000,
+};
+
+export function checkEntryCount(count: number): void {
+  if (count > MANIFEST_LIMITS.entries) throw tooMany(MANIFEST_LIMITS.entries, "entries");
+}
 
 export const TRUNCATED = "the file is cut short or was edited; generate it again";
 
@@ -41,8 +65,8 @@ export function errorAtLine(path: string, line: number, problem: string): Secops
 }
 
 /** For a file that parses but is incomplete. The error is reported at its last line. */
-export function truncatedError({ path, text }: ManifestFile, problem: string): SecopsError {
-  return errorAtLine(path, lineAt(text, text.trimEnd().length), `${problem}: ${TRUNCATED}`);
+export function truncatedError({ path, lastLine }: ManifestFile, problem: string): SecopsError {
+  return errorAtLine(path, lastLine, `${problem}: ${TRUNCATED}`);
 }
 
 export function lineAt(text: string, offset: number): number {

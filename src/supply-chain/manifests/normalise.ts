@@ -1,6 +1,7 @@
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
+import { collectGarbage } from "../parsing/mod.ts";
 import { type ManifestEntry, type ManifestPackage, quoteSafely } from "./manifest.ts";
 
 const NAMES = new Map([
@@ -34,7 +35,9 @@ function normaliseVersion(ecosystem: string, name: string, version: string): str
 export function distinctPackages(entries: ManifestEntry[]): { packages: ManifestPackage[]; skipped: Skip[] } {
   const packages = new Map<string, ManifestPackage>();
   const skipped: Skip[] = [];
-  for (const { ecosystem, locator, ...entry } of entries) {
+  for (const entry of entries) {
+    const { ecosystem, locator } = entry;
+    if (packages.size % 1000 === 999) collectGarbage();
     const name = normaliseName(ecosystem, entry.name);
     if (name === undefined) {
       skipped.push({ locator, reason: `${quoteSafely(entry.name)} is not a valid ${ecosystem} package name` });

@@ -3,12 +3,14 @@ import { cannotRead } from "../../base/files/mod.ts";
 import { fieldsOf, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
+import { LimitError } from "../parsing/mod.ts";
 import { scalarText } from "./fields.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, formatByContent, formatByName } from "./formats.ts";
-import { MANIFEST_LIMITS, type ManifestPackage } from "./manifest.ts";
+import { JSON_MANIFEST } from "./json-shape.ts";
+import { checkEntryCount, type ManifestPackage, quoteSafely } from "./manifest.ts";
 import { distinctPackages } from "./normalise.ts";
-import { parseJson } from "./parse.ts";
-import { readNonEmptyFile } from "./read-file.ts";
+import { parseJson } from "./parse-json.ts";
+import { readManifestFile, readNonEmptyFile } from "./read-file.ts";
 
 export interface Manifest {
   /** The name of one of the formats in `formats.ts`. */
@@ -16,35 +18,51 @@ export interface Manifest {
   packages: ManifestPackage[];
   /** The project that the file describes. */
   root?: { name: string; version: string | undefined };
+  /** The packages that do not come from their ecosystem's registry, and are therefore not in `packages`. */
+  foreign?: { ecosystem: string; name: string; origin: string }[];
   skipped: Skip[];
 }
+
+const MAX_SKIPS = 1000;
 
 /**
  * Reads the packages of one file. If the file is too damaged to list any, it throws a `SecopsError`, because an empty
  * list would look like a project with no dependencies.
  */
 export function readManifest(path: string): Manifest {
+  try {
+    return readWithinLimits(path);
+  } catch (error) {
+    throw error instanceof LimitError ? cannotRead(path, error.message, error) : error;
+  }
+}
+
+function readWithinLimits(path: string): Manifest {
   if (basename(path).toLowerCase() === BINARY_LOCKFILE) throw cannotRead(path, CONVERT_BINARY);
-  const source = readNonEmptyFile(path);
   const named = formatByName(path);
-  const isJson = named ? named.matchesJson !== undefined : source.text.trimStart().startsWith("{");
-  const json = isJson ? fieldsOf(parseJson(source)) : undefined;
+  const source = named?.mayBeEmpty ? readManifestFile(path) : readNonEmptyFile(path);
+  const isJson = named ? named.matchesJson !== undefined : source.head.trimStart().startsWith("{");
+  const json = isJson ? fieldsOf(parseJson(source, JSON_MANIFEST)) : undefined;
   const format = named ?? formatByContent(source, json);
   const parsed = format.read(source, json ?? {});
-  if (parsed.entries.length > MANIFEST_LIMITS.entries) {
-    throw cannotRead(path, `it has more than ${MANIFEST_LIMITS.entries} entries`);
-  }
-  const { packages, skipped: invalid } = distinctPackages(parsed.entries);
+  checkEntryCount(parsed.entries.length);
+  const { packages, skipped: invalid } = distinctPackages(parsed.entries.filter((entry) => !entry.foreign));
+  const foreign = parsed.entries.flatMap(({ ecosystem, name, foreign: origin }) =>
+    origin ? { ecosystem, name: quoteSafely(name).slice(1, -1), origin } : [],
+  );
   const skipped = [...(parsed.skipped ?? []), ...invalid];
-  if (packages.length === 0 && skipped[0]) {
+  if (packages.length + foreign.length === 0 && skipped[0]) {
     const location = skipped[0].locator.replace(`${path}: `, "").replace(`${path}:`, "line ");
     throw cannotRead(path, `${location}: ${skipped[0].reason}, and no other entry can be read`);
   }
+  const unlisted = skipped.splice(MAX_SKIPS).length;
+  if (unlisted > 0) skipped.push({ locator: path, reason: `${unlisted} more entries cannot be read` });
   const name = cleanLabel(parsed.root?.name);
   return {
     format: format.name,
     packages,
     ...(name && { root: { name, version: cleanLabel(parsed.root?.version) } }),
+    ...(foreign.length > 0 && { foreign }),
     skipped,
   };
 }

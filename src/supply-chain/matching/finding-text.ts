@@ -72,9 +72,10 @@ function formatWhy({ kind, hits }: Assessment): string {
     .join(" ");
 }
 
-function formatAdvice({ name, version }: PackageUsage, { kind, hits }: Assessment): string {
+function formatAdvice({ ecosystem, name, version }: PackageUsage, { kind, hits }: Assessment): string {
   const fixes = [...new Set(hits.flatMap((hit) => hit.fixed))];
-  const check = version === "" ? `Find out which version of ${name} is installed. If it is affected: ` : "";
+  const isUnknown = version === "" || (ecosystem === "github" && !hits.some((hit) => hit.certain));
+  const check = isUnknown ? `Find out which version of ${name} is installed. If it is affected: ` : "";
   if (kind === "fixed-earlier")
     return `Pin ${name} to a current version, so that the next install can be checked exactly.`;
   const upgrade = `upgrade ${name} to ${fixes.join(" or ")}, where this is fixed.`;

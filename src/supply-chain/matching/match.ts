@@ -2,7 +2,7 @@ import { gt } from "drizzle-orm";
 import { readNumber, type Store, tables, writeMeta, writeWhenFree } from "../../../db/mod.ts";
 import type { SeverityBreakdown } from "../../contracts/mod.ts";
 import { emptyBreakdown } from "../../findings/mod.ts";
-import { rateStoredAdvisories } from "../advisories/mod.ts";
+import { rateStoredAdvisories, respellStoredPackages } from "../advisories/mod.ts";
 import { saveInstalls } from "./installs.ts";
 import { queueChangedPackages, takeQueued } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
@@ -45,6 +45,7 @@ export async function matchPackages(store: Store, options: MatchOptions = {}): P
  */
 function matchNext(store: Store, matched: MatchResult, { run, onCaughtUp }: MatchOptions): boolean {
   rateStoredAdvisories(store);
+  respellStoredPackages(store);
   const next = takeQueued(store);
   if (next.length === 0) {
     if (saveNewInstalls(store) || queueChangedPackages(store)) return true;

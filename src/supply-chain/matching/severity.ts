@@ -64,6 +64,7 @@ function wasAvailable({ published, openEnded }: AdvisoryMatch, time: number): bo
 function uncertainSeverity({ hits }: Threat, { evidence }: PackageUsage): Severity {
   const full = confirmedSeverity(hits);
   if (hits.some((hit) => hit.everyVersion)) return full;
+  if (hits.every((hit) => hit.unlikely)) return hits.some((hit) => hit.malicious) ? "LOW" : "INFO";
   if (!hits.some((hit) => hit.malicious))
     return atLeast(full, "HIGH") ? "MEDIUM" : atLeast(full, "MEDIUM") ? "LOW" : "INFO";
   return hits.some((hit) => evidence.some(({ time }) => wasAvailable(hit, time))) ? "HIGH" : "LOW";

@@ -4,7 +4,7 @@ import { type Store, tables } from "../../../db/mod.ts";
 import type { Severity } from "../../base/mod.ts";
 import type { AdvisoryGroup } from "../../contracts/mod.ts";
 import type { Affected } from "../advisories/mod.ts";
-import { type AdvisoryPackage, advisoriesAffecting, advisoryGroup, lookupName } from "../advisories/mod.ts";
+import { type AdvisoryPackage, advisoriesAffecting, advisoryGroup, lookupKey } from "../advisories/mod.ts";
 
 const { advisories, advisoryPackages } = tables;
 
@@ -18,6 +18,8 @@ export interface AdvisoryMatch extends Pick<AdvisoryGroup, "cvss" | "malicious" 
   vulnerabilities: string[];
   /** False when the version is unknown, or cannot be ordered. */
   certain: boolean;
+  /** The version is a commit, and the release that its comment names is not affected. */
+  unlikely?: true;
   /** The next version that is not affected; or every fix, if the version is unknown. */
   fixed: string[];
   /** These two are set only for an unknown version. `openEnded` means that the newest release is affected. */
@@ -34,7 +36,7 @@ export interface Threat {
 /** An empty version means that it is unknown. Withdrawn advisories are left out. */
 export function findThreats(store: Store, named: AdvisoryPackage & { version: string }): Threat[] {
   const threats: (Threat & { group: AdvisoryGroup })[] = [];
-  for (const { advisory: id, withdrawn, certain, fixed } of advisoriesAffecting(store, named)) {
+  for (const { advisory: id, withdrawn, certain, fixed, unlikely } of advisoriesAffecting(store, named)) {
     if (withdrawn) continue;
     let threat = threats.find(({ group }) => group.ids.includes(id));
     if (!threat) {
@@ -47,6 +49,7 @@ export function findThreats(store: Store, named: AdvisoryPackage & { version: st
     const { summary, severity, cvss, malicious, kev, epss, published, cves } = threat.group;
     threat.hits.push({
       ...{ id, severity, cvss, malicious, kev, epss, certain },
+      ...(unlikely && { unlikely }),
       summary: summary ?? "",
       published: published === null ? null : Date.parse(published),
       vulnerabilities: cves,
@@ -64,10 +67,11 @@ function describeRanges(
   named: AdvisoryPackage,
 ): Pick<AdvisoryMatch, "fixed" | "openEnded" | "everyVersion"> {
   const { advisory, ecosystem, name, affected } = advisoryPackages;
+  const wanted = lookupKey(named);
   const row = store.db
     .select({ affected })
     .from(advisoryPackages)
-    .where(and(eq(advisory, id.toUpperCase()), eq(ecosystem, named.ecosystem), eq(name, lookupName(named))))
+    .where(and(eq(advisory, id.toUpperCase()), eq(ecosystem, wanted.ecosystem), eq(name, wanted.name)))
     .get();
   const ranges = (JSON.parse(row?.affected ?? "[]") as Affected[]).flatMap((entry) => entry.ranges);
   const unfixed = ranges.filter(

@@ -1,15 +1,15 @@
 /** Checks one package: fetches its metadata, assesses its new releases, and stores the outcome in one transaction. */
 import { and, eq, isNull } from "drizzle-orm";
 import { incrementCounter, type Store, tables } from "../../../db/mod.ts";
-import { DAY_MS, MIB } from "../../base/mod.ts";
+import { DAY_MS } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import type { CandidateReason } from "../../contracts/mod.ts";
 import { findImitatedPackage } from "../../detection/analyser/mod.ts";
-import { type FeedContext, getJson, invalidResponse } from "../feeds/mod.ts";
+import { type FeedContext, invalidResponse } from "../feeds/mod.ts";
 import { candidateId, listCandidates } from "./candidates.ts";
+import { fetchMetadata } from "./fetch-metadata.ts";
 import type { PackageMetadata, PackageName, Release } from "./metadata.ts";
-import { isUnpublished, parsePackument } from "./npm.ts";
-import { fetchProvenance, parsePypiProject } from "./pypi.ts";
+import { fetchProvenance } from "./pypi.ts";
 import { candidateSeverity, findBaseline, findSignals } from "./signals.ts";
 import { readWatch, saveWatch } from "./watchlist.ts";
 
@@ -40,19 +40,18 @@ export async function checkPackageReleases(
   inventory: string[],
 ): Promise<PackageCheck> {
   const { store } = context;
-  const { ecosystem, name } = named;
+  const { ecosystem } = named;
   const watch = readWatch(store, named);
-  const path = ecosystem === "npm" ? name.replace("/", "%2f") : `pypi/${name}/json`;
-  const response = await getJson(context, { path, etag: watch?.etag, maxBytes: 64 * MIB });
+  const response = await fetchMetadata(context, named, watch?.etag);
   const now = Date.now();
   const checked = { triedAt: now, checkedAt: now, problem: null };
-  if (response.kind !== "body" || isUnpublished(response.body)) {
+  if (response.kind !== "body") {
     const missing = response.kind !== "unchanged";
     const gone = missing && { etag: null, problem: "Not in the registry" };
     store.write(() => saveWatch(store, named, { ...checked, ...gone }));
     return { missing, releases: 0, candidates: [] };
   }
-  const metadata = ecosystem === "npm" ? parsePackument(response.body) : parsePypiProject(response.body, name);
+  const metadata = response.body;
   if (metadata.releases.length === 0) throw invalidResponse(context, "its response holds no release with a date");
 
   const known = storedReleases(store, named);

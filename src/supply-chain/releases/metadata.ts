@@ -5,6 +5,7 @@
 import { ProblemError, UsageError } from "../../base/mod.ts";
 import { type Artifact, REGISTRIES, type Registry } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
+import type { Budget, Shape } from "../parsing/mod.ts";
 
 const NAMES: Record<Registry, RegExp> = {
   npm: /^(?=.{1,214}$)(?:@[\w~-][\w.~-]*\/[\w.~-]+|[\w~-][\w.~-]*)$/,
@@ -38,6 +39,19 @@ export interface PackageMetadata {
   /** When the versions that have since been removed were published. */
   removed: number[];
   owners?: string[];
+}
+
+/** Turns one registry response into metadata, without holding the whole of it. */
+export interface MetadataReader {
+  shape: Shape;
+  /** Takes what `shape` kept. Undefined if the package has been removed. */
+  finish(body: unknown): PackageMetadata | undefined;
+}
+
+/** Counts a release against the limits on what is kept. It takes about as much memory as ten values. */
+export function countRelease(budget: Budget, release: object): void {
+  budget.values += 9;
+  budget.spend(JSON.stringify(release).length);
 }
 
 /** Whether the registry allows this name. No other name is ever put into a URL. */

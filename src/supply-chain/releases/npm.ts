@@ -1,29 +1,78 @@
 /** Parses a packument, which is npm's full metadata document for a package. */
 
+import { sha256 } from "../../base/hash/mod.ts";
 import { fieldsOf } from "../../base/mod.ts";
 import type { Artifact } from "../../contracts/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
-import { canonicalVersion, nonBlankText, type PackageMetadata, type Release } from "./metadata.ts";
+import { createBudget, eachValue, fields, keepIf, prune, SCALAR } from "../parsing/mod.ts";
+import {
+  canonicalVersion,
+  countRelease,
+  type MetadataReader,
+  nonBlankText,
+  type PackageMetadata,
+  type Release,
+} from "./metadata.ts";
 
 const HOOKS = ["preinstall", "install", "postinstall"];
+const POINTER_BYTES = 8;
+const VERSION_MANIFEST = fields("hasInstallScript", {
+  _npmUser: fields("name trustedPublisher"),
+  dist: fields("integrity shasum", { attestations: fields("provenance") }),
+  scripts: fields(HOOKS.join(" ")),
+  dependencies: eachValue(SCALAR),
+  optionalDependencies: eachValue(SCALAR),
+});
 
-export function parsePackument(body: unknown): PackageMetadata {
-  const packument = fieldsOf(body);
-  const versions = fieldsOf(packument.versions);
-  const metadata: PackageMetadata = { releases: [], removed: [] };
-  for (const [spelled, date] of Object.entries(fieldsOf(packument.time))) {
-    const [version, publishedAt] = [canonicalVersion("npm", spelled), optionalTime(date)];
-    if (version === undefined || publishedAt === undefined) continue;
-    if (versions[spelled])
-      metadata.releases.push({ version, publishedAt, ...parseVersionManifest(fieldsOf(versions[spelled])) });
-    else metadata.removed.push(publishedAt);
+export function createPackumentReader(): MetadataReader {
+  const budget = createBudget();
+  const versions = new Map<string, Omit<Release, "version" | "publishedAt">>();
+  const names = new Set<string>();
+  // Thousands of versions share a few lists of dependencies.
+  const lists = new Map<string, string[]>();
+
+  function addVersion(manifest: unknown, spelled: string | number): boolean {
+    if (!manifest) return false;
+    const { dependencies = [], ...release } = parseVersionManifest(fieldsOf(manifest));
+    countRelease(budget, [spelled, release]);
+    const digest = sha256(JSON.stringify(dependencies), 32);
+    if (!lists.has(digest)) {
+      // The names are shared too, so a list costs little more than a pointer for each.
+      for (const name of dependencies.filter((one) => !names.has(one))) {
+        budget.spend(name.length);
+        names.add(name);
+      }
+      budget.spend(dependencies.length * POINTER_BYTES);
+      lists.set(digest, dependencies);
+    }
+    versions.set(String(spelled), { ...release, dependencies: lists.get(digest) });
+    return false;
   }
-  return metadata;
+
+  function finish(body: unknown): PackageMetadata | undefined {
+    const times = fieldsOf(fieldsOf(body).time);
+    // The registry still responds for a package of which every version was unpublished.
+    if (times.unpublished) return undefined;
+    const metadata: PackageMetadata = { releases: [], removed: [] };
+    for (const spelled of Object.keys(times)) {
+      const [version, publishedAt] = [canonicalVersion("npm", spelled), optionalTime(times[spelled])];
+      if (version === undefined || publishedAt === undefined) continue;
+      const release = versions.get(spelled);
+      if (release) metadata.releases.push({ version, publishedAt, ...release });
+      else metadata.removed.push(publishedAt);
+    }
+    return metadata;
+  }
+
+  return {
+    shape: fields("", { time: eachValue(SCALAR), versions: eachValue(keepIf(VERSION_MANIFEST, addVersion)) }),
+    finish,
+  };
 }
 
-/** The registry still responds for a package of which every version was unpublished. */
-export function isUnpublished(body: unknown): boolean {
-  return Boolean(fieldsOf(fieldsOf(body).time).unpublished);
+export function parsePackument(body: unknown): PackageMetadata {
+  const { shape, finish } = createPackumentReader();
+  return finish(prune(body, shape, createBudget())) ?? { releases: [], removed: [] };
 }
 
 function parseVersionManifest(manifest: Record<string, unknown>): Omit<Release, "version" | "publishedAt"> {

@@ -1,20 +1,50 @@
 /** Reads PyPI's JSON for a project, and asks for a file's provenance. */
 
-import { fieldsOf, listOf, MIB } from "../../base/mod.ts";
+import { type Fields, fieldsOf, listOf, MIB } from "../../base/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
 import { type FeedContext, FeedError, getJson } from "../feeds/mod.ts";
-import { canonicalVersion, nonBlankText, type PackageMetadata, type Release } from "./metadata.ts";
+import { createBudget, eachItem, eachValue, fields, keepIf, prune } from "../parsing/mod.ts";
+import {
+  canonicalVersion,
+  countRelease,
+  type MetadataReader,
+  nonBlankText,
+  type PackageMetadata,
+  type Release,
+} from "./metadata.ts";
 
 const MAX_ARTIFACTS = 20;
 
+const FILES = eachItem(fields("upload_time_iso_8601 upload_time packagetype filename", { digests: fields("sha256") }));
+
+export function createProjectReader(name: string): MetadataReader {
+  const budget = createBudget();
+  const listed = new Map<string, Release | undefined>();
+  function addRelease(files: unknown, spelled: string | number): boolean {
+    const release = parseRelease(name, String(spelled), listOf(files).map(fieldsOf));
+    countRelease(budget, [spelled, release]);
+    listed.set(String(spelled), release);
+    return false;
+  }
+  const shape = fields("", {
+    info: fields("version"),
+    urls: FILES,
+    releases: eachValue(keepIf(FILES, addRelease)),
+    ownership: fields("organization", { roles: eachItem(fields("user")) }),
+  });
+  return { shape, finish: (body) => toMetadata(fieldsOf(body), name, listed) };
+}
+
 export function parsePypiProject(body: unknown, name: string): PackageMetadata {
-  const project = fieldsOf(body);
+  const { shape, finish } = createProjectReader(name);
+  return finish(prune(body, shape, createBudget())) ?? { releases: [], removed: [] };
+}
+
+function toMetadata(project: Fields, name: string, listed: Map<string, Release | undefined>): PackageMetadata {
   const latest = nonBlankText(fieldsOf(project.info).version);
   // `releases` is deprecated. Without it there is still the latest version.
-  const listed = { ...(latest && { [latest]: project.urls }), ...fieldsOf(project.releases) };
-  const releases = Object.entries(listed).flatMap(
-    ([version, files]) => parseRelease(name, version, listOf(files).map(fieldsOf)) ?? [],
-  );
+  const fromUrls = latest ? [[latest, parseRelease(name, latest, listOf(project.urls).map(fieldsOf))] as const] : [];
+  const releases = [...new Map([...fromUrls, ...listed]).values()].flatMap((release) => release ?? []);
   const { roles, organization } = fieldsOf(project.ownership);
   const owners = [...listOf(roles).map((role) => fieldsOf(role).user), organization].flatMap(
     (owner) => nonBlankText(owner) ?? [],

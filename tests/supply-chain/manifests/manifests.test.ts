@@ -37,8 +37,15 @@ describe.each(Object.entries(SAMPLES))("%s", (_, [file, text, packages]) => {
     }
   });
 
+  if (!/ci\.yml|action/.test(file))
+    test("reads the same when it is too large to parse in one go", () => {
+      const padding = `${" ".repeat(999)}\r\n`.repeat(600);
+      expect(listed({ [file]: text.replace(/^(?!\s*\/\/).*\n/, (line) => line + padding) })).toBe(packages);
+    });
+
   test("is refused when empty or in conflict", () => {
-    expect(() => listed({ [file]: " \n" })).toThrow(`${file}: it is empty`);
+    if (/go\.mod|ci\.yml|action/.test(file)) expect(listed({ [file]: " \n" })).toBe("");
+    else expect(() => listed({ [file]: " \n" })).toThrow(`${file}: it is empty`);
     expect(() => listed({ [file]: `\n<<<<<<< HEAD\n${text}` })).toThrow(`${file}: line 2: a merge conflict`);
   });
 
@@ -71,6 +78,15 @@ test.each([
   ["requirements.txt", "a==1 \\\n", "line 1: it continues past the end"],
   ["requirements.txt", "# none\n--pre\n", "it names no package"],
   ["requirements.txt", "a==1\n-r gone.txt", 'line 2: it includes "gone.txt"'],
+  ["pylock.toml", 'lock-version = "2.0"\npackages = []\n', "is not 1.x"],
+  ["pylock.toml", 'lock-version = "1.0"\n', 'it has no "packages"'],
+  ["Cargo.lock", '[[package]]\nname = "a"\nversion = "1.0.0"\ndependencies = ["b"]\n', '"b" is needed'],
+  ["go.mod", "module a\nrequire (\n\tb v1.0.0\n", "line 3: a block is not closed"],
+  ["go.mod", "module a\nrequire b\n", "line 2: not valid in a go.mod"],
+  ["go.sum", "a v1.0.0 h1:YWI=\nb v1.0\n", "line 2: not valid in a go.sum"],
+  ["Gemfile.lock", "GEM\n  specs:\n    a (1.0)\n", "no DEPENDENCIES section"],
+  ["composer.lock", "{}", "not a Composer lockfile"],
+  ["action.yml", "runs:\n  steps: [\n", "not valid YAML"],
   ["bun.lockb", "x", "--save-text-lockfile"],
   ["x.json", '{"@context": "https://example.com/spdx-context.jsonld"}', "SPDX 3"],
   ["notes", "some words", "it is not an npm"],
@@ -102,6 +118,67 @@ test("Yarn's roles come from package.json, and a hostile name stays out", () => 
   };
   expect(listed(files)).toBe("a@1.0.0+~");
   expect(readManifest(write(files)).skipped[0]?.reason).toBe('"<b>\\x1b" is not a valid npm package name');
+});
+
+test("go.mod decides which of go.sum's versions are installed, and only an old one is completed from it", () => {
+  const sum = ["a v1.0.0", "a v1.1.0", "b v1.0.0", "c v1.0.0/go.mod"].map((line) => `${line} h1:YWI=\n`).join("");
+  const mod = (go: string): string => `module m\ngo ${go}\nrequire a v1.0.0\n`;
+  expect(listed({ "go.sum": sum, "go.mod": mod("1.21.3") })).toBe("a@v1.0.0+ stdlib@1.21.3+ toolchain@1.21.3+");
+  expect(listed({ "go.mod": mod("1.16"), "go.sum": sum })).toBe("a@v1.0.0+ b@v1.0.0 stdlib@?+ toolchain@?+");
+});
+
+test("a search names the lockfiles that it does not read, and passes over vendored code and mutexes", () => {
+  const read = ["go.mod", ".github/actions/a/action.yml", ".github/workflows/a.yaml"];
+  const unread = [".terraform.lock.hcl", "Package.resolved", "Pipfile.lock", "new-tool.lock", "pom.xml"];
+  const others = [
+    "go.sum",
+    "clock.json",
+    "workflows/a.yml",
+    "vendor/autoload.php",
+    "vendor/composer/a",
+    "vendor/a/composer.lock",
+  ];
+  const top = dirname(
+    write({ ...Object.fromEntries([...read, ...unread, ...others].map((name) => [name, "x"])), "pid.lock": "" }),
+  );
+  const found = findManifests([top]);
+  expect(found.files.map((file) => relative(top, file)).sort()).toEqual(read.sort());
+  expect(found.unread.map(({ locator }) => relative(top, locator))).toEqual(unread);
+});
+
+describe("a large file", () => {
+  const many = (count: number, item: (index: number) => string): string =>
+    Array.from({ length: count }, (_, index) => item(index)).join("");
+  const pnpm = `lockfileVersion: 9\npackages:\n${many(6000, (at) => `  p${at}@1.0.0:\n    resolution: {a: b}\n`)}`;
+  const cargo = many(6000, (at) => `[[package]]\nname = "p${at}"\nversion = "1.0.0"\nsource = "git+x"\n`);
+  const npm = `{"packages": {\n${many(6000, (at) => `"node_modules/p${at}": {"version": "1.0.0", "a": "${"é".repeat(90)}"},\n`)}`;
+
+  test("loses no entry between its pieces", () => {
+    expect(readManifest(write({ "pnpm-lock.yaml": pnpm })).packages).toHaveLength(6000);
+    expect(readManifest(write({ "Cargo.lock": cargo })).foreign).toHaveLength(6000);
+    expect(readManifest(write({ "package-lock.json": `${npm}}}` })).packages).toHaveLength(6000);
+  });
+
+  test.each([
+    ["pnpm-lock.yaml", "line 12003: not valid YAML", `${pnpm}  a: [\n`],
+    ["Cargo.lock", "line 24001: not valid TOML", `${cargo}a =\n`],
+    ["package-lock.json", "line 6002: not valid JSON", `${npm}"a" 1\n}}`],
+    ["package-lock.json", "line 6001: not valid JSON: the file is cut short", npm],
+    ["Cargo.lock", "more than 50,000 entries", "[[package]]\n".repeat(70_000)],
+    ["bom.json", "more than 500,000 values", `{"components": [${"{},".repeat(500_001)}`],
+    ["bom.json", "more than 200 levels", `{"a": ${"[".repeat(700_000)}`],
+    ["bom.json", "a value larger than 4 MiB", `{"a": "${"x".repeat(5e6)}"}`],
+    ["uv.lock", "line 1: one entry has more than", `a = [${"{},".repeat(80_000)}]`],
+    [
+      "pnpm-lock.yaml",
+      "too many YAML aliases",
+      `a0: &a0 [x]\n${many(40, (at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`)}`,
+    ],
+    ["requirements.txt", "line 1: it is longer than 1 MiB", "a".repeat(2e6)],
+    ["action.yml", "larger than 512 KiB", "# a\n".repeat(140_000)],
+  ])("%s is refused: %s", (file, message, text) => {
+    expect(() => listed({ [file]: text })).toThrow(message);
+  });
 });
 
 test("a search skips installed code and link loops, and says what it missed", () => {

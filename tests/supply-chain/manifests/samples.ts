@@ -1,5 +1,7 @@
 const json = (value: unknown): string => JSON.stringify(value, null, 2);
 const GIT = "git+https://me:hunter2@example.com/g.git#abc";
+const CRATES = "registry+https://github.com/rust-lang/crates.io-index";
+const COMMIT = "a1".repeat(20);
 const ref = (referenceCategory: string, referenceLocator: string): object[] => [
   { referenceCategory, referenceType: "purl", referenceLocator },
 ];
@@ -11,6 +13,177 @@ const edge = (spdxElementId: string, relationshipType: string, relatedSpdxElemen
 
 /** A file's name, its text, and its packages as `name@version`, with `+` for direct and `~` for development. */
 export const SAMPLES: Record<string, [file: string, text: string, packages: string]> = {
+  pylock: [
+    "pylock.dev.toml",
+    `lock-version = "1.0"
+created-by = "uv"
+[[packages]]
+name = "A_b"
+version = "1.0"
+[[packages.wheels]]
+url = "https://files.example.com/a_b-1.0-py3-none-any.whl"
+[[packages]]
+name = "g"
+version = "2.0"
+vcs = { type = "git", url = "${GIT}" }
+[[packages]]
+name = "own"
+directory = { path = "." }
+`,
+    "a-b@1.0 g@?",
+  ],
+  "Cargo 4": [
+    "Cargo.lock",
+    `version = 4
+[[package]]
+name = "a"
+version = "1.0.0+x"
+source = "${CRATES}"
+[[package]]
+name = "a"
+version = "2.0.0"
+source = "sparse+https://index.crates.io/"
+[[package]]
+name = "app"
+version = "0.1.0"
+dependencies = ["a 2.0.0", "g"]
+[[package]]
+name = "g"
+version = "1.0.0"
+source = "${GIT}"
+[[package]]
+name = "private"
+version = "1.0.0"
+source = "sparse+https://crates.example.com/"
+`,
+    "a@1.0.0+x a@2.0.0+",
+  ],
+  "Cargo 1": [
+    "Cargo.lock",
+    `[root]
+name = "app"
+version = "0.1.0"
+dependencies = ["a_b 1.0.0 (${CRATES})"]
+[[package]]
+name = "a_b"
+version = "1.0.0"
+source = "${CRATES}"
+[metadata]
+"checksum a_b 1.0.0 (${CRATES})" = "ab"
+`,
+    "a_b@1.0.0+",
+  ],
+  "go.mod": [
+    "go.mod",
+    `module example.com/app // ours
+go 1.22.1
+toolchain go1.23rc2
+require "example.com/Up" v2.1.0+incompatible
+require (
+\texample.com/deep v0.0.0-20210101000000-abcdefabcdef // indirect
+\texample.com/old v1.0.0
+\texample.com/own v0.0.0
+\texample.com/same v1.0.0
+)
+replace (
+\texample.com/old => example.com/any v9.0.0
+\texample.com/old v1.0.0 => example.com/fork v1.5.0
+\texample.com/own => ../own
+\texample.com/same v0.9.0 => example.com/unused v1.0.0
+)
+exclude example.com/gone v1.0.0
+retract [v1.0.0, v1.0.5]
+`,
+    "example.com/Up@v2.1.0+incompatible+ example.com/deep@v0.0.0-20210101000000-abcdefabcdef example.com/fork@v1.5.0+ example.com/same@v1.0.0+ stdlib@1.23.0-rc.2+ toolchain@1.23.0-rc.2+",
+  ],
+  "go.sum": [
+    "go.sum",
+    `example.com/a v1.10.0 h1:YWI=
+example.com/a v1.9.0 h1:YWI=
+example.com/a v1.11.0/go.mod h1:YWI=
+example.com/b v1.0.0/go.mod h1:YWI=
+`,
+    "example.com/a@v1.10.0",
+  ],
+  Bundler: [
+    "gems.locked",
+    `GIT
+  remote: ${GIT}
+  specs:
+    g (1.0)
+
+PATH
+  remote: .
+  specs:
+    own (0.1.0)
+
+GEM
+  remote: https://me:hunter2@gems.example.com/
+  specs:
+    native (1.2.0.rc1-arm64-darwin)
+    native (1.2.0.rc1-x86_64-linux)
+      racc (~> 1.4)
+    racc (1.7.3)
+
+PLATFORMS
+  x86_64-linux
+
+DEPENDENCIES
+  g!
+  native (>= 1)
+
+BUNDLED WITH
+   2.5.3
+`,
+    "bundler@2.5.3 native@1.2.0.rc1+ racc@1.7.3",
+  ],
+  Composer: [
+    "composer.lock",
+    json({
+      "content-hash": "ab",
+      packages: [
+        { name: "A/b", version: "v1.2.3" },
+        { name: "a/branch", version: "dev-fix-12" },
+        { name: "a/line", version: "2.x-dev" },
+        { name: "a/own", version: "1.0.0", dist: { type: "path" } },
+      ],
+      "packages-dev": [{ name: "a/test", version: "2.0.0-RC1" }],
+    }),
+    "a/b@1.2.3 a/branch@? a/line@? a/test@2.0.0-RC1~",
+  ],
+  workflow: [
+    ".github/workflows/ci.yml",
+    `on: push
+env:
+  SHARED: &shared a/aliased@v2.1
+jobs:
+  reuse:
+    uses: A/Flows/.github/workflows/x.yml@main
+  build:
+    steps:
+      - uses: "a/tools/init@v45"
+        with: { uses: not/this@v1 }
+      - uses: a/pinned@${COMMIT} # v1.2.3
+      - { uses: a/bare@${COMMIT} }
+      - uses: *shared
+      - uses: ./.github/actions/own
+      - uses: docker://alpine:3.8
+      - run: |
+          uses: not/that@v1
+`,
+    `a/aliased@2.1+ a/bare@${COMMIT}+ a/flows@?+ a/pinned@1.2.3+${COMMIT}+ a/tools@45+`,
+  ],
+  "composite action": ["action.yaml", "runs:\n  using: composite\n  steps:\n    - uses: a/b@v1.0.0\n", "a/b@1.0.0+"],
+  "GitHub's SBOM": [
+    "export.spdx.json",
+    json({
+      sbom: {
+        spdxVersion: "SPDX-2.3",
+        packages: [{ name: "a/b", externalRefs: ref("PACKAGE-MANAGER", "pkg:githubactions/a/b@4.%2A.%2A") }],
+      },
+    }),
+    "a/b@4",
+  ],
   "npm 1": [
     "npm-shrinkwrap.json",
     json({

@@ -5,7 +5,7 @@ import { hostedPages, projectChanges } from "../../../src/projection/mod.ts";
 import * as supplyChain from "../../../src/supply-chain/mod.ts";
 import { useMachines } from "../../e2e/harness.ts";
 import { configure, TOKENS } from "../../interfaces/http/local/serving.ts";
-import { useMockFeeds } from "../feeds/mock.ts";
+import { daysAgo, useMockFeeds } from "../feeds/mock.ts";
 import { dependOn, packument, registryContext, SCRIPT, type Version } from "./registry.ts";
 
 const { checkReleases, listCandidates, listWatched, parsePackageName, setWatched } = supplyChain;
@@ -133,3 +133,25 @@ test("the command line watches, checks and dismisses, and makes no request while
   );
   expect(JSON.parse(dismissed.stdout)).toMatchObject({ name: "widget", state: "dismissed" });
 });
+
+test.each(["npm", "pypi"] as const)(
+  "%s metadata of over 64 MiB gives the same signals as a small one",
+  async (ecosystem) => {
+    const feeds = newFeeds();
+    const file = (packagetype: string, days: number): object[] => [{ packagetype, upload_time: daysAgo(days) }];
+    const metadata =
+      ecosystem === "npm"
+        ? packument(TAKEOVER)
+        : { releases: { "1.0.0": file("bdist_wheel", 60), "1.0.1": file("sdist", 1) } };
+    async function* body(): AsyncGenerator<string> {
+      yield '{"readme": [';
+      for (let count = 0; count < 66; count++) yield `"${"a".repeat(2 ** 20)}",`;
+      yield `0], ${JSON.stringify(metadata).slice(1)}`;
+    }
+    feeds.files.set(ecosystem === "npm" ? "/npm/large" : "/pypi/pypi/large/json", () => new Response(body()));
+    setWatched(feeds.store, { ecosystem, name: "large" }, { to: true, actor: "test" });
+    expect(await checkReleases(registryContext(feeds, ecosystem), {})).toMatchObject({ checked: 1, failures: [] });
+    const reasons = listCandidates(feeds.store).flatMap((candidate) => candidate.reasons.map(({ code }) => code));
+    expect(reasons).toEqual(ecosystem === "npm" ? ["new_install_script", "changed_publisher"] : ["new_install_script"]);
+  },
+);

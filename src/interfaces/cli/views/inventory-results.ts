@@ -1,7 +1,7 @@
 /** What the `inventory` and `assets` commands print. */
 import type { InventoryUpdate } from "../../../app/inventory.ts";
 import { visible } from "../../../base/mod.ts";
-import type { Asset, Installed } from "../../../contracts/mod.ts";
+import type { Asset, Installed, Skip } from "../../../contracts/mod.ts";
 import {
   advisoriesRevision,
   type InventoryOptions,
@@ -22,12 +22,19 @@ export function inventoryResult(context: Context, update: InventoryUpdate, { pat
   const isEmpty = counts.manifests + counts.manifests_gone === 0;
   if (isEmpty && errors.length === 0) {
     const hint = paths ? "" : ` Name a project with: ${context.command("inventory", "PATH")}`;
-    errors.push(`Found no lockfile, requirements file, SBOM or runtime's folder, so nothing was recorded.${hint}`);
+    const readable = update.not_read.length > 0 ? " that can be read" : "";
+    errors.push(
+      `Found no lockfile, requirements file, SBOM or runtime's folder${readable}, so nothing was recorded.${hint}`,
+    );
   } else if (build && !update.build) errors.push("The build was not recorded, since no manifest was read.");
 
-  const shown = view.verbose ? skipped : skipped.slice(0, MAX_SKIPS_SHOWN);
-  const warnings = shown.map(({ locator, reason }) => `Skipped ${visible(locator)}: ${visible(reason)}`);
-  if (shown.length < skipped.length) warnings.push(`${skipped.length - shown.length} more: see --verbose`);
+  function listSkips(label: string, skips: Skip[]): string[] {
+    const shown = view.verbose ? skips : skips.slice(0, MAX_SKIPS_SHOWN);
+    const listed = shown.map(({ locator, reason }) => `${label} ${visible(locator)}: ${visible(reason)}`);
+    return shown.length < skips.length ? [...listed, `${skips.length - shown.length} more: see --verbose`] : listed;
+  }
+  // The summary names the files that were not read, unless there is no summary.
+  const warnings = [...listSkips("Skipped", skipped), ...listSkips("Not read:", isEmpty ? update.not_read : [])];
 
   function lines(): string[] {
     if (isEmpty) return [];

@@ -2,6 +2,7 @@ import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Asset, Installed } from "../../../contracts/mod.ts";
 import type { InventoryResult, ManifestSummary, MatchResult, PackageSearchResult } from "../../../supply-chain/mod.ts";
 import { paint, type Screen } from "../terminal/mod.ts";
+import { notCheckedLines } from "./not-checked-views.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
 import { formatDay, formatMinute } from "./times.ts";
@@ -42,7 +43,10 @@ export function inventoryLines(result: InventoryResult, matched: MatchStatus, vi
     lines.push(visible(`Build ${build.name} produced ${build.artifact.slice(0, HASH_DIGITS_SHOWN)}${end}${replaces}.`));
   }
   const opened = `${counted(matched.opened, "new finding")}: ${formatBreakdown(matched.severity_breakdown)}.`;
-  const nothingNew = matched.hasAdvisories ? "No new findings." : "No advisories are imported, so nothing was matched.";
+  const gaps = notCheckedLines(result, { ...view, hasAdvisories: matched.hasAdvisories });
+  const isPartial = gaps.length + result.problems.length + result.skipped.length > 0;
+  const noFindings = isPartial ? "No new findings in what was checked." : "No new findings.";
+  const nothingNew = matched.hasAdvisories ? noFindings : "No advisories are imported, so nothing was matched.";
   lines.push(matched.opened > 0 ? paint(screen, "warning", opened) : nothingNew);
   if (matched.closed > 0) lines.push(`${counted(matched.closed, "finding")} closed.`);
   const open = formatBreakdown(matched.open);
@@ -53,9 +57,10 @@ export function inventoryLines(result: InventoryResult, matched: MatchStatus, vi
   const rows = shown.map(({ format, packages, added, removed, path }) => [format, packages, added, removed, path]);
   if (rows.length > 0) lines.push("", ...plainTable(screen, ["FORMAT", "ENTRIES", "ADDED", "REMOVED", "PATH"], rows));
   if (shown.length < changed.length) lines.push(`and ${changed.length - shown.length} more: see --verbose`);
+  lines.push(...gaps);
   const next = [
     ...(open ? [["findings", "list"]] : []),
-    ...(matched.hasAdvisories ? [] : [["advisories", "import", "PATH"]]),
+    ...(matched.hasAdvisories && result.not_checked.ecosystems.length === 0 ? [] : [["advisories", "import", "PATH"]]),
   ];
   return [...lines, ...suggestions(view, next)];
 }

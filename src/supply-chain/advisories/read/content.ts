@@ -1,15 +1,13 @@
 /** Recognises a file's format by its content, and hands it to that format's reader. */
-import { gunzipSync } from "node:zlib";
 import { decodeText } from "../../../base/files/mod.ts";
-import { codeOf, SecopsError } from "../../../base/mod.ts";
+import { SecopsError } from "../../../base/mod.ts";
 import { cleanProse } from "../fields.ts";
-import { ADVISORY_LIMITS } from "../limits.ts";
 import { type ByteSource, memorySource } from "./byte-source.ts";
-import { type ImportItem, type ImportItems, tooLarge, toProblem } from "./item.ts";
+import { gunzip } from "./gzip.ts";
+import { type ImportItem, type ImportItems, toProblem } from "./item.ts";
 import { parseJsonItem, readJson } from "./json.ts";
 import { readLines } from "./lines.ts";
 
-const { documentBytes } = ADVISORY_LIMITS;
 const HEAD_BYTES = 16 * 1024;
 const IMPORTABLE = /\.(?:json|jsonl|ndjson|zip)(?:\.gz)?$|epss[^/]*\.csv(?:\.gz)?$|\.csv\.gz$/i;
 /** An archive starts with its first entry, or with its end record if it is empty. */
@@ -26,7 +24,10 @@ export async function* readContent(source: ByteSource, name: string): AsyncGener
   try {
     const signature = source.read(0, 4).toString("latin1");
     if (ZIP_SIGNATURES.includes(signature)) yield* readArchive(source, name);
-    else yield* readTextFormat(signature.startsWith(GZIP_SIGNATURE) ? gunzip(source) : source, name);
+    else if (signature.startsWith(GZIP_SIGNATURE)) {
+      using unpacked = await gunzip(source);
+      yield* readTextFormat(unpacked, name);
+    } else yield* readTextFormat(source, name);
   } catch (error) {
     yield toProblem(name, error);
   }
@@ -48,16 +49,6 @@ async function* readArchive(source: ByteSource, name: string): AsyncGenerator<Im
     }
   }
   if (!hasImportable) throw new SecopsError("the archive holds no .json file");
-}
-
-function gunzip(source: ByteSource): ByteSource {
-  if (source.size > documentBytes) throw tooLarge("the gzip file", documentBytes);
-  try {
-    return memorySource(gunzipSync(source.read(0, source.size), { maxOutputLength: documentBytes }));
-  } catch (cause) {
-    if (codeOf(cause) === "ERR_BUFFER_TOO_LARGE") throw tooLarge("its unpacked content", documentBytes);
-    throw new SecopsError("the gzip file is damaged or cut short");
-  }
 }
 
 function readTextFormat(source: ByteSource, name: string): ImportItems {

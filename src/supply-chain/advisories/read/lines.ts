@@ -1,14 +1,16 @@
 import { decodeChunks, detectEncoding } from "../../../base/files/mod.ts";
+import { collectGarbage } from "../../parsing/mod.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
 import { type ByteSource, CHUNK_BYTES } from "./byte-source.ts";
 import { tooLarge } from "./item.ts";
 
 export type Line = [number: number, text: string];
 
-const { documentBytes } = ADVISORY_LIMITS;
-
-function* readChunks(source: ByteSource): Generator<Buffer> {
-  for (let offset = 0; offset < source.size; offset += CHUNK_BYTES) yield source.read(offset, CHUNK_BYTES);
+export function* readChunks(source: ByteSource): Generator<Buffer> {
+  for (let offset = 0; offset < source.size; offset += CHUNK_BYTES) {
+    if (offset > 0) collectGarbage();
+    yield source.read(offset, CHUNK_BYTES);
+  }
 }
 
 /** The text, a piece at a time. */
@@ -16,19 +18,31 @@ export function readText(source: ByteSource): Generator<string> {
   return decodeChunks(readChunks(source), detectEncoding(source.read(0, 2)));
 }
 
-/** The lines that are not blank. `node:readline` is not used, because it cannot limit the length of a line. */
-export function* readLines(source: ByteSource): Generator<Line> {
-  let [number, line, endedInReturn] = [1, "", false];
+/** Each line in one or more pieces, so that a long one need not be held. `node:readline` cannot do that. */
+export function* readLinePieces(source: ByteSource): Generator<[number: number, piece: string, endsLine: boolean]> {
+  let [number, length, endedInReturn] = [1, 0, false];
   for (const chunk of readText(source)) {
     const pieces = (endedInReturn ? chunk.replace(/^\n/, "") : chunk).split(/\r\n?|\n/);
     endedInReturn = chunk.endsWith("\r");
     for (const [index, piece] of pieces.entries()) {
-      line += piece;
-      if (line.length > documentBytes) throw tooLarge(`line ${number}`, documentBytes);
-      if (index === pieces.length - 1) break;
-      if (line.trim()) yield [number, line];
-      [number, line] = [number + 1, ""];
+      const endsLine = index < pieces.length - 1;
+      length += piece.length;
+      if (length > ADVISORY_LIMITS.documentBytes) throw tooLarge(`line ${number}`, ADVISORY_LIMITS.documentBytes);
+      yield [number, piece, endsLine];
+      if (endsLine) [number, length] = [number + 1, 0];
     }
   }
-  if (line.trim()) yield [number, line];
+  yield [number, "", true];
+}
+
+/** The lines that are not blank. The middle of a very long one is replaced by an ellipsis. */
+export function* readLines(source: ByteSource): Generator<Line> {
+  let line = "";
+  for (const [number, piece, endsLine] of readLinePieces(source)) {
+    line += piece;
+    if (line.length > 4 * CHUNK_BYTES) line = `${line.slice(0, CHUNK_BYTES)}…${line.slice(-CHUNK_BYTES)}`;
+    if (!endsLine) continue;
+    if (line.trim()) yield [number, line];
+    line = "";
+  }
 }

@@ -11,6 +11,7 @@ export const VERSION_ORDERS: ReadonlyMap<string, VersionOrder> = new Map(
     npm: SEMVER,
     cargo: SEMVER,
     golang: SEMVER,
+    github: SEMVER,
     hex: SEMVER,
     pub: SEMVER,
     swift: SEMVER,

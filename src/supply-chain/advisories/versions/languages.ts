@@ -56,13 +56,13 @@ export const MAVEN: VersionOrder = {
 };
 
 const COMPOSER_VERSION =
-  /^v?(\d+(?:\.\d+){0,3})(?:[._-]?(dev|alpha|a|beta|b|rc|stable|patch|pl|p)[.-]?(\d*))?(?:\+\S+)?$/i;
+  /^v?(\d+(?:\.\d+){0,3})(?:[._-]?(dev|alpha|a|beta|b|rc|stable|patch|pl|p)[.-]?(\d+(?:\.\d+)*)?)?(?:\+\S+)?$/i;
 /** The stability levels in ascending order, by their first letters: dev, alpha, beta, RC, stable, patch. */
 const STABILITIES = "dabrsp";
 
 function composerParts(version: string): string[] {
   const [, core = "", stability = "s", count = ""] = COMPOSER_VERSION.exec(version.toLowerCase()) ?? [];
-  return [...`${core}.0.0.0`.split(".", 4), String(STABILITIES.indexOf(stability.charAt(0))), count];
+  return [...`${core}.0.0.0`.split(".", 4), String(STABILITIES.indexOf(stability.charAt(0))), ...count.split(".")];
 }
 
 export const COMPOSER: VersionOrder = {

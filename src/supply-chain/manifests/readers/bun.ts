@@ -2,13 +2,14 @@ import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
-import { type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
+import { checkEntryCount, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
 import { DEV_TABLES, isOwnCode, RUNTIME_TABLES, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
 
 /** bun.lock. A key is a chain of names, as `parent/@scope/child`; its value starts with `name@resolution`. */
 export function readBun({ path }: ManifestFile, lock: Fields): ParsedManifest {
   if (!isFields(lock.workspaces)) throw cannotRead(path, 'it has no "workspaces", so it is not a Bun lockfile');
   const packages = fieldsOf(lock.packages);
+  checkEntryCount(Object.keys(packages).length);
   const resolve = (from: string, record: unknown, tables: string[]): string[] =>
     tableEntries(record, tables).map(([name]) => resolveKey(packages, from, name));
   const workspaces = Object.entries(lock.workspaces);

@@ -1,15 +1,22 @@
 /** What the four JavaScript package managers share. */
+
 import { dirname, join } from "node:path";
 import type { Fields } from "../../../base/mod.ts";
 import { fieldsOf } from "../../../base/mod.ts";
+import { eachValue, fields, SCALAR } from "../../parsing/mod.ts";
 import { tableEntries } from "../fields.ts";
 import { type ManifestFile, truncatedError } from "../manifest.ts";
-import { parseJson } from "../parse.ts";
+import { parseJson } from "../parse-json.ts";
 import { readManifestFile } from "../read-file.ts";
 
 export const RUNTIME_TABLES = ["dependencies", "optionalDependencies", "peerDependencies"];
 export const DEV_TABLES = ["devDependencies"];
 export const ALL_TABLES = [...RUNTIME_TABLES, ...DEV_TABLES];
+
+const PACKAGE_JSON = fields(
+  "name version workspaces",
+  Object.fromEntries(ALL_TABLES.map((table) => [table, eachValue(SCALAR)])),
+);
 
 const GIT = /^(?:git[+:@]|ssh:|github:|gitlab:|bitbucket:|https:\/\/codeload\.github\.com\/)|\.git(?:#|$)|#commit=/;
 
@@ -36,9 +43,9 @@ export function versionUnlessLocation(text: string): string | undefined {
 }
 
 /** The package.json beside a lockfile. It only adds detail, so one that cannot be read is ignored. */
-export function readPackageJson({ path }: ManifestFile): Fields | undefined {
+export function readPackageJson({ path, budget }: ManifestFile): Fields | undefined {
   try {
-    return fieldsOf(parseJson(readManifestFile(join(dirname(path), "package.json"))));
+    return fieldsOf(parseJson(readManifestFile(join(dirname(path), "package.json"), { ...budget }), PACKAGE_JSON));
   } catch {
     return undefined;
   }

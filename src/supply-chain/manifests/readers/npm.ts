@@ -1,7 +1,13 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
 import { scalarText, tableEntries } from "../fields.ts";
-import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
+import {
+  checkEntryCount,
+  type ManifestEntry,
+  type ManifestFile,
+  type ParsedManifest,
+  quoteSafely,
+} from "../manifest.ts";
 import { ALL_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
 
 const MODULES = "node_modules/";
@@ -18,6 +24,7 @@ export function readNpm(source: ManifestFile, lock: Fields): ParsedManifest {
 }
 
 function flatEntries({ path }: ManifestFile, packages: Fields): ManifestEntry[] {
+  checkEntryCount(Object.keys(packages).length);
   const isInstalled = (location: string): boolean => `/${location}`.includes(`/${MODULES}`);
   const direct = new Set(
     Object.keys(packages)
@@ -57,6 +64,7 @@ function treeEntries({ path }: ManifestFile, lock: Fields): ManifestEntry[] {
   for (const [key, item] of queue) {
     if (!isFields(item)) throw cannotRead(path, `${quoteSafely(key)} is not locked, so it is not an npm lockfile`);
     for (const child of tableEntries(item, ["dependencies"])) queue.push(child);
+    checkEntryCount(queue.length);
     const spec = scalarText(item.version);
     if (isOwnCode(spec)) continue;
     const [name, version] = spec.startsWith("npm:") ? splitSpec(spec.slice(4)) : [key, spec];

@@ -1,23 +1,36 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
+import { eachValue, fields } from "../../parsing/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import {
+  checkEntryCount,
   type ManifestEntry,
   type ManifestFile,
   type ParsedManifest,
   quoteSafely,
   truncatedError,
 } from "../manifest.ts";
-import { parseYaml } from "../parse.ts";
+import { parseYaml } from "../parse-blocks.ts";
 import { DEV_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
 
 const RESOLVED_TABLES = ["dependencies", "optionalDependencies"];
 const TOOL_TABLES = [...DEV_TABLES, "configDependencies", "packageManagerDependencies"];
+const TABLES = Object.fromEntries(
+  [...RESOLVED_TABLES, ...TOOL_TABLES].map((table) => [table, eachValue(fields("version"))]),
+);
+const NODES = eachValue(fields("name version", { ...TABLES, resolution: fields("type tarball") }));
+const SHAPE = fields("lockfileVersion", {
+  ...TABLES,
+  importers: eachValue(fields("specifiers", TABLES)),
+  packages: NODES,
+  snapshots: NODES,
+});
 
 /** Reads pnpm-lock.yaml, versions 5 to 9. A YAML document for pnpm's own tools may come before the project's. */
 export function readPnpm(source: ManifestFile): ParsedManifest {
-  const documents = [parseYaml(source)].flat().map(fieldsOf);
+  const documents = parseYaml(source, SHAPE);
+  if (documents.length === 0) throw truncatedError(source, 'it has no "lockfileVersion"');
   return { entries: documents.flatMap((lock) => readDocument(source, lock)) };
 }
 
@@ -28,6 +41,7 @@ function readDocument(source: ManifestFile, lock: Fields): ManifestEntry[] {
   const packages = fieldsOf(lock.packages);
   // From version 7, the graph is in `snapshots`, which has a node for each package and set of peer dependencies.
   const nodes = layout >= 7 ? fieldsOf(lock.snapshots) : packages;
+  checkEntryCount(Math.max(Object.keys(packages).length, Object.keys(nodes).length));
   const resolve = (record: unknown, tables: string[]): string[] =>
     tableEntries(record, tables).flatMap(([name, value]) => {
       const ref = scalarText(isFields(value) ? value.version : value);
@@ -46,6 +60,7 @@ function readDocument(source: ManifestFile, lock: Fields): ManifestEntry[] {
   const withoutPeers = (key: string): string => key.split("(", 1)[0] ?? "";
   const inGraph = new Set(Object.keys(nodes).map(withoutPeers));
   const keys = [...Object.keys(nodes), ...Object.keys(packages).filter((key) => !inGraph.has(withoutPeers(key)))];
+  checkEntryCount(keys.length);
   const isBare = (importer: unknown): boolean => isFields(importer) && Object.keys(importer).length === 0;
   if (keys.length === 0 && !importers.some(isBare)) requireEmptyProject(source);
 

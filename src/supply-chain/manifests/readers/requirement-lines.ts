@@ -1,4 +1,5 @@
 import { errorAtLine, type ManifestFile, TRUNCATED } from "../manifest.ts";
+import { readLines } from "../read-file.ts";
 
 /** What one line of a requirements file asks for. */
 export type Requirement =
@@ -17,14 +18,14 @@ const FOLDER = /^(?:[.~/\\]|[a-z]:[\\/]|file:|\$\{)|^[\w.-]+[\\/][\w./\\-]*(?:\[
 const ARCHIVE = /\.(?:whl|tar\.(?:gz|bz2|xz)|tgz|zip)$/i;
 
 /** Yields each line without its comment, joined with its continuation lines, and with the number of its first line. */
-export function* logicalLines({ path, text }: ManifestFile): Generator<[line: number, text: string]> {
+export function* logicalLines(source: ManifestFile): Generator<[line: number, text: string]> {
   let pending = "";
   let start = 0;
-  for (const [index, raw] of text.trimEnd().split("\n").entries()) {
+  for (const [number, raw] of readLines(source)) {
     const line = raw.replace(/(?:^|\s)#.*/, "").trimEnd();
-    start ||= index + 1;
+    start ||= number;
     if (line.endsWith("\\")) {
-      pending += line.slice(0, -1);
+      if (pending.length < MAX_LINE_LENGTH) pending += line.slice(0, -1);
       continue;
     }
     const whole = (pending + line).trim();
@@ -32,7 +33,7 @@ export function* logicalLines({ path, text }: ManifestFile): Generator<[line: nu
     pending = "";
     start = 0;
   }
-  if (start > 0) throw errorAtLine(path, start, `it continues past the end: ${TRUNCATED}`);
+  if (start > 0) throw errorAtLine(source.path, start, `it continues past the end: ${TRUNCATED}`);
 }
 
 export function parseRequirement(whole: string): Requirement {

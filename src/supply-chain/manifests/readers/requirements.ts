@@ -5,6 +5,7 @@ import type { SecopsError } from "../../../base/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { groupPairs } from "../dependency-roles.ts";
 import {
+  checkEntryCount,
   errorAtLine,
   MANIFEST_LIMITS,
   type ManifestEntry,
@@ -13,7 +14,7 @@ import {
   quoteSafely,
 } from "../manifest.ts";
 import { normaliseName } from "../normalise.ts";
-import { readManifestFile } from "../read-file.ts";
+import { keepText, readManifestFile } from "../read-file.ts";
 import { logicalLines, parseRequirement } from "./requirement-lines.ts";
 
 /**
@@ -29,20 +30,20 @@ export function readRequirements(top: ManifestFile): ParsedManifest {
   const skipped: Skip[] = [];
   const queue = [{ source: top, constrains: false }];
   const seen = new Set([`false ${realpathSync(top.path)}`]);
-  let size = top.text.length;
+  let size = top.length;
   let lines = 0;
   for (const { source, constrains } of queue) {
     for (const [line, text] of logicalLines(source)) {
       const errorHere = (problem: string): SecopsError => errorAtLine(source.path, line, problem);
-      if (++lines > MANIFEST_LIMITS.entries) throw errorHere(`it has more than ${MANIFEST_LIMITS.entries} entries`);
+      checkEntryCount(++lines);
       const locator = `${source.path}:${line}`;
       const item = parseRequirement(text);
       if (item.kind === "unread") skipped.push({ locator, reason: item.reason });
       if (item.kind === "package") {
         (constrains ? constraints : wanted).push({
           ecosystem: "pypi",
-          name: item.name,
-          version: item.version,
+          name: keepText(top, item.name),
+          version: item.version && keepText(top, item.version),
           locator,
         });
       }
@@ -57,8 +58,8 @@ export function readRequirements(top: ManifestFile): ParsedManifest {
       seen.add(key);
       if (queue.length > MANIFEST_LIMITS.includes)
         throw errorHere(`it includes more than ${MANIFEST_LIMITS.includes} files`);
-      const next = readManifestFile(included);
-      size += next.text.length;
+      const next = { ...readManifestFile(included), head: "" };
+      size += next.length;
       if (size > MANIFEST_LIMITS.mib * 2 ** 20)
         throw errorHere(`with its includes it is larger than ${MANIFEST_LIMITS.mib} MiB`);
       queue.push({ source: next, constrains: item.constrains });
@@ -98,7 +99,7 @@ function applyPins(wanted: ManifestEntry[], constraints: ManifestEntry[]): Manif
  * Whether text of unknown format is a requirements file: it pins or includes something, and most of its lines parse.
  */
 export function looksLikeRequirements(source: ManifestFile): boolean {
-  if (!/^(?:[a-z\d][\w.-]*(?:\[[\w ,.-]*\])? *[=<>~]=|-r )/im.test(source.text)) return false;
+  if (!/^(?:[a-z\d][\w.-]*(?:\[[\w ,.-]*\])? *[=<>~]=|-r )/im.test(source.head)) return false;
   let balance = 0;
   for (const [line, text] of logicalLines(source)) {
     if (line > 1000 && balance !== 0) break;

@@ -5,7 +5,13 @@ import type { Skip } from "../../../contracts/mod.ts";
 import { parseId } from "../../../ontology/mod.ts";
 import { classifyRoles, groupPairs, type Role } from "../dependency-roles.ts";
 import { scalarText } from "../fields.ts";
-import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
+import {
+  checkEntryCount,
+  type ManifestEntry,
+  type ManifestFile,
+  type ParsedManifest,
+  quoteSafely,
+} from "../manifest.ts";
 
 interface Component extends Role {
   name: string;
@@ -17,6 +23,36 @@ const PURL = /^pkg:\/*[a-z][\w.+-]*\//i;
 const DEV_PROPERTIES = ["cdx:npm:package:development", "cdx:composer:package:isDevRequirement"];
 const REVERSE_RELATIONSHIP = /^(?:(DEV|BUILD|TEST)_|RUNTIME_|OPTIONAL_|PROVIDED_)?DEPENDENCY_OF$/;
 
+/** GitHub's API puts the document in `sbom`. */
+export function unwrapSpdx(json: Fields): Fields {
+  return json.spdxVersion === undefined ? fieldsOf(json.sbom) : json;
+}
+
+function isPackage(item: Fields): boolean {
+  return Boolean(item.purl) || (item.type !== "file" && item.type !== "operating-system");
+}
+
+export function isPackageComponent(item: Fields): boolean {
+  return isPackage(item) || listOf(item.components).length > 0;
+}
+
+export function isDevProperty({ name, value }: Fields): boolean {
+  return DEV_PROPERTIES.includes(scalarText(name)) && value === "true";
+}
+
+/** The type alone decides, so it does not matter how the category is spelled. */
+export function isPurlReference({ referenceType }: Fields): boolean {
+  return scalarText(referenceType).toLowerCase() === "purl";
+}
+
+function relationshipType(item: Fields): string {
+  return scalarText(item.relationshipType).toUpperCase().replaceAll("-", "_");
+}
+
+export function isDependencyRelationship(item: Fields): boolean {
+  return /^DESCRIBE|DEPEND/.test(relationshipType(item));
+}
+
 export function readCycloneDx(source: ManifestFile, bom: Fields): ParsedManifest {
   const root = fieldsOf(fieldsOf(bom.metadata).component);
   if (!Array.isArray(bom.components ?? root.components)) throw cannotRead(source.path, 'it has no "components"');
@@ -26,22 +62,21 @@ export function readCycloneDx(source: ManifestFile, bom: Fields): ParsedManifest
   const direct = listed && new Set(listOf(listed.dependsOn));
   const items = [...listOf(bom.components), ...listOf(root.components)].map(fieldsOf);
   for (const item of items) for (const child of listOf(item.components)) items.push(fieldsOf(child));
-  const components = items
-    .filter((item) => item.purl || (item.type !== "file" && item.type !== "operating-system"))
-    .map((item) => ({
-      name: scalarText(item.name),
-      purl: scalarText(item.purl) || (PURL.test(scalarText(item["bom-ref"])) ? scalarText(item["bom-ref"]) : ""),
-      version: scalarText(item.version),
-      dev: isForDevelopment(item),
-      direct: direct?.has(item["bom-ref"]),
-    }));
+  checkEntryCount(items.length);
+  const components = items.filter(isPackage).map((item) => ({
+    name: scalarText(item.name),
+    purl: scalarText(item.purl) || (PURL.test(scalarText(item["bom-ref"])) ? scalarText(item["bom-ref"]) : ""),
+    version: scalarText(item.version),
+    dev: isForDevelopment(item),
+    direct: direct?.has(item["bom-ref"]),
+  }));
   const name = [root.group, root.name].map(scalarText).filter(Boolean).join("/");
   return { ...toEntries(source, components), root: { name, version: root.version } };
 }
 
 function isForDevelopment(item: Fields): boolean | undefined {
   const properties = listOf(item.properties).map(fieldsOf);
-  if (properties.some(({ name, value }) => DEV_PROPERTIES.includes(scalarText(name)) && value === "true")) return true;
+  if (properties.some(isDevProperty)) return true;
   if (item.scope === "excluded") return true;
   return item.scope === "required" ? false : undefined;
 }
@@ -49,11 +84,12 @@ function isForDevelopment(item: Fields): boolean | undefined {
 export function readSpdx(source: ManifestFile, document: Fields): ParsedManifest {
   const packages = listOf(document.packages).map(fieldsOf);
   if (packages.length === 0) throw cannotRead(source.path, 'it has no "packages"');
+  checkEntryCount(packages.length);
   const described = new Set(listOf(document.documentDescribes).map(scalarText));
   const edges: { parent: string; child: string; dev: boolean }[] = [];
   for (const item of listOf(document.relationships).map(fieldsOf)) {
     const [from, to] = [scalarText(item.spdxElementId), scalarText(item.relatedSpdxElement)];
-    const type = scalarText(item.relationshipType).toUpperCase().replaceAll("-", "_");
+    const type = relationshipType(item);
     const backwards = REVERSE_RELATIONSHIP.exec(type);
     if (type === "DESCRIBES") described.add(to);
     if (type === "DESCRIBED_BY") described.add(from);
@@ -71,11 +107,8 @@ export function readSpdx(source: ManifestFile, document: Fields): ParsedManifest
   const components = packages
     .filter((item) => item !== root)
     .map((item) => {
-      // The type alone decides, so it does not matter how the category is spelled.
       const refs = listOf(item.externalRefs).map(fieldsOf);
-      const purl = scalarText(
-        refs.find((ref) => scalarText(ref.referenceType).toLowerCase() === "purl")?.referenceLocator,
-      );
+      const purl = scalarText(refs.find(isPurlReference)?.referenceLocator);
       return {
         name: scalarText(item.name),
         purl,
@@ -100,10 +133,16 @@ function toEntries({ path }: ManifestFile, components: Component[]): { entries: 
   for (const { name, purl, version, ...role } of components) {
     const locator = `${path}: ${quoteSafely(name)}`;
     const named = splitPurl(purl.trim());
-    if (named) entries.push({ ...named, version: named.version || version, ...role, locator });
+    if (named)
+      entries.push({ ...named, version: plainVersion(named.ecosystem, named.version || version), ...role, locator });
     else skipped.push({ locator, reason: purl ? "its package URL is not valid" : "it has no package URL" });
   }
   return { entries, skipped };
+}
+
+/** GitHub's export writes an action's floating tag `v4` as `4.*.*`. A workflow's is recorded as `4`. */
+function plainVersion(ecosystem: string, version: string): string {
+  return ecosystem === "github" ? version.replace(/^v(?=\d)|(?:\.\*)+$/g, "") : version;
 }
 
 /** The version is split off first, so that a package whose version is not exact is still listed, without one. */

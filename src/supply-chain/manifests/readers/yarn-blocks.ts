@@ -1,8 +1,10 @@
 /** Yarn's two syntaxes, read into one shape. */
 import { fieldsOf } from "../../../base/mod.ts";
+import { eachValue, fields, SCALAR } from "../../parsing/mod.ts";
 import { scalarText, tableEntries } from "../fields.ts";
-import { errorAtLine, type ManifestFile, quoteSafely, truncatedError } from "../manifest.ts";
-import { parseYaml } from "../parse.ts";
+import { checkEntryCount, errorAtLine, type ManifestFile, quoteSafely, truncatedError } from "../manifest.ts";
+import { parseYaml } from "../parse-blocks.ts";
+import { keepText, readLines } from "../read-file.ts";
 import { splitSpec } from "./npm-specs.ts";
 
 export interface Block {
@@ -18,41 +20,53 @@ export interface Block {
 
 const PAIR = /^\s+("[^"]*"|[^\s"]+)\s+("(?:[^"\\]|\\.)*"|[^\s"][^"]*)$/;
 const DEPENDENCY_TABLES = ["dependencies", "optionalDependencies"];
+const BERRY = eachValue(
+  fields("version resolution", Object.fromEntries(DEPENDENCY_TABLES.map((table) => [table, eachValue(SCALAR)]))),
+);
 
 function unquote(text: string): string {
   return text.trim().replace(/^"|"$/g, "");
 }
 
-export function classicBlocks({ path, text }: ManifestFile): Block[] {
+export function classicBlocks(source: ManifestFile): Block[] {
+  const { path } = source;
+  const keep = (text: string): string => keepText(source, unquote(text));
   const blocks: Block[] = [];
   let table = { name: "", indent: 0 };
-  for (const [index, raw] of text.split("\n").entries()) {
+  for (const [number, raw] of readLines(source)) {
     const line = raw.trimEnd();
     const indent = line.search(/\S/);
     if (indent < 0 || line[indent] === "#") continue;
     if (indent <= table.indent) table = { name: "", indent: 0 };
     const block = blocks.at(-1);
     const [, key, value] = PAIR.exec(line) ?? [];
-    if (indent === 0 && line.endsWith(":")) blocks.push(openBlock(line.slice(0, -1), `${path}:${index + 1}`));
+    if (indent === 0 && line.endsWith(":"))
+      checkEntryCount(blocks.push(openBlock(splitHeader(source, line.slice(0, -1)), `${path}:${number}`)));
     else if (block && line.endsWith(":")) table = { name: line.slice(indent, -1), indent };
     else if (!block || key === undefined || value === undefined)
-      throw errorAtLine(path, index + 1, "not valid in a yarn.lock");
-    else if (DEPENDENCY_TABLES.includes(table.name)) block.needs.push([unquote(key), unquote(value)]);
-    else if (table.name === "" && unquote(key) === "version") block.version = unquote(value);
-    else if (table.name === "" && unquote(key) === "resolved") block.origins.push(unquote(value));
+      throw errorAtLine(path, number, "not valid in a yarn.lock");
+    else if (DEPENDENCY_TABLES.includes(table.name)) block.needs.push([keep(key), keep(value)]);
+    else if (table.name === "" && unquote(key) === "version") block.version = keep(value);
+    else if (table.name === "" && unquote(key) === "resolved") block.origins.push(keep(value));
   }
   return blocks;
 }
 
-function openBlock(header: string, locator: string): Block {
-  const specs = header.split(",").map(unquote);
+function splitHeader(source: ManifestFile, header: string): string[] {
+  const specs = header.split(",");
+  checkEntryCount(specs.length);
+  return specs.map((spec) => keepText(source, unquote(spec)));
+}
+
+function openBlock(specs: string[], locator: string): Block {
   const [asked, range] = splitSpec(specs[0] ?? "");
   const name = /^npm:[@a-z]/i.test(range) || /^npm:[^@]+@/.test(range) ? splitSpec(range.slice(4))[0] : asked;
   return { specs, name, version: "", origins: [range], needs: [], locator };
 }
 
 export function berryBlocks(source: ManifestFile): Block[] {
-  const { __metadata, ...lock } = fieldsOf(parseYaml(source));
+  const { __metadata, ...lock } = parseYaml(source, BERRY)[0] ?? {};
+  checkEntryCount(Object.keys(lock).length);
   return Object.entries(lock).map(([header, value]): Block => {
     const item = fieldsOf(value);
     if (!scalarText(item.resolution)) throw truncatedError(source, `${quoteSafely(header)} has no resolution`);
@@ -60,7 +74,7 @@ export function berryBlocks(source: ManifestFile): Block[] {
     // A patch wraps the resolution of what it changes.
     const inner = splitSpec(origin.slice("patch:".length).split("#", 1)[0] ?? "")[1];
     return {
-      specs: header.split(",").map(unquote),
+      specs: splitHeader(source, header),
       name,
       version: scalarText(item.version),
       origins: [origin.startsWith("patch:") ? inner.replaceAll("%3A", ":").replaceAll("%23", "#") : origin],

@@ -1,4 +1,4 @@
-import { classifyRoles, groupPairs } from "../dependency-roles.ts";
+import { classifyRoles, flatMapDistinct, groupPairs } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { type ManifestFile, type ParsedManifest, quoteSafely, truncatedError } from "../manifest.ts";
 import {
@@ -14,7 +14,7 @@ import { type Block, berryBlocks, classicBlocks } from "./yarn-blocks.ts";
 
 /** yarn.lock, of Yarn 1 and of Berry. Neither says what is for development; the package.json beside it does. */
 export function readYarn(source: ManifestFile): ParsedManifest {
-  const blocks = /^"?__metadata"?:/m.test(source.text) ? berryBlocks(source) : classicBlocks(source);
+  const blocks = /^"?__metadata"?:/m.test(source.head) ? berryBlocks(source) : classicBlocks(source);
   const bySpec = new Map(blocks.flatMap((block) => block.specs.map((spec) => [spec, block] as const)));
   const byName = groupPairs([...bySpec].map(([spec, block]) => [splitSpec(spec)[0], block]));
   checkNotTruncated(source, blocks, byName);
@@ -27,9 +27,9 @@ export function readYarn(source: ManifestFile): ParsedManifest {
   const project = readPackageJson(source);
   // What one workspace needs for development, another may need at run time.
   const wanted = (tables: string[]): Block[] =>
-    project?.workspaces ? [] : tableEntries(project, tables).flatMap(resolve);
+    project?.workspaces ? [] : flatMapDistinct(tableEntries(project, tables), resolve);
   const getRole = classifyRoles({ runtime: wanted(RUNTIME_TABLES), dev: wanted(DEV_TABLES) }, ({ needs }) =>
-    needs.flatMap(resolve),
+    flatMapDistinct(needs, resolve),
   );
   const entries = blocks
     .filter(({ origins }) => !origins.some(isOwnCode))
