@@ -3,7 +3,7 @@ import { incrementCounter, perStore, placeholders, type Store, tables } from "..
 import { ProblemError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { entityId } from "../../ontology/mod.ts";
-import { collectGarbage } from "../parsing/mod.ts";
+import { countStep } from "../parsing/mod.ts";
 import { needsRenewal } from "./renewal.ts";
 
 const { dependencies } = tables;
@@ -84,7 +84,7 @@ export function distinctDependencies(packages: readonly DeclaredPackage[]): {
   const valid = new Map<string, Dependency>();
   const invalidNames: string[] = [];
   for (const declared of packages) {
-    if (valid.size % 1000 === 999) collectGarbage();
+    countStep();
     const normalised = normaliseDependency(declared);
     if (!normalised || redact(normalised.name) !== normalised.name) {
       invalidNames.push(declared.name);
@@ -104,9 +104,8 @@ export function replaceDependencies(
   manifest: number,
   { present, now }: { present: Dependency[]; now: number },
 ): { added: number; removed: number } {
-  let written = 0;
   const write = (row: Row): void => {
-    if (++written % 1000 === 0) collectGarbage();
+    countStep();
     upsertDependency(store).run({ ...row, manifestId: manifest, revision: incrementCounter(store, "revision") });
   };
   // A row's times never go back, even if the clock does, because the ontology keeps whichever claim is later.

@@ -1,3 +1,4 @@
+import { countStep } from "../parsing/mod.ts";
 import type { ManifestPackage } from "./manifest.ts";
 
 export type Role = Pick<ManifestPackage, "dev" | "direct">;
@@ -27,7 +28,10 @@ export function classifyRoles<Node>(
 
 function findReachable<Node>(start: Node[], getChildren: (node: Node) => Node[]): Set<Node> {
   const reached = new Set(start);
-  for (const node of reached) for (const child of getChildren(node)) reached.add(child);
+  for (const node of reached) {
+    countStep();
+    for (const child of getChildren(node)) reached.add(child);
+  }
   return reached;
 }
 
@@ -38,7 +42,7 @@ export function groupPairs<Item>(pairs: Iterable<readonly [string, Item]>): Map<
 }
 
 /** Many dependencies may each resolve to the same many packages, so a plain `flatMap` could be far larger than the file. */
-export function flatMapDistinct<Item, Node>(items: Item[], resolve: (item: Item) => Node[]): Node[] {
+export function flatMapDistinct<Item, Node>(items: Iterable<Item>, resolve: (item: Item) => Node[]): Node[] {
   const nodes = new Set<Node>();
   for (const item of items) for (const node of resolve(item)) nodes.add(node);
   return [...nodes];

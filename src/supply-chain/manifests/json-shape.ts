@@ -10,13 +10,13 @@ function where(shape: Shape, isNeeded: (item: Record<string, unknown>) => boolea
 
 /** A member that is a list in one format and an object in another. */
 function listOrTable(item: Shape, value: (key: string) => Shape): Shape {
-  return { member: (key) => (typeof key === "number" ? item : value(key)) };
+  return { isTable: true, member: (key) => (typeof key === "number" ? item : value(key)) };
 }
 
 const TABLES = Object.fromEntries(ALL_TABLES.map((table) => [table, eachValue(SCALAR)]));
 const PROJECT = fields("name version", TABLES);
 
-const NPM_TREE: Shape = fields("version resolved dev", { dependencies: { member: () => NPM_TREE } });
+const NPM_TREE: Shape = fields("version resolved dev", { dependencies: { isTable: true, member: () => NPM_TREE } });
 const NPM_INSTALLED = fields("name version resolved link dev");
 /** Bun's entry is a list: `name@resolution` first, then a registry, a table of dependencies and a hash. */
 const BUN_DETAIL = keepIf(PROJECT, (value) => typeof value === "object");

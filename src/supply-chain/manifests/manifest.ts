@@ -2,7 +2,7 @@ import { cannotRead } from "../../base/files/mod.ts";
 import { type SecopsError, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { type Budget, tooMany } from "../parsing/mod.ts";
+import { type Budget, countStep, tooMany } from "../parsing/mod.ts";
 
 /** A package, spelled as in the ontology's IDs. A flag is absent when the file does not say. */
 export interface ManifestPackage {
@@ -77,6 +77,8 @@ export function lineAt(text: string, offset: number): number {
 
 /** Quotes a piece of a file for a message. Credentials can be anywhere in a URL, so no part of one is shown. */
 export function quoteSafely(text: string): string {
+  // Every reader calls this for each entry.
+  countStep();
   const bare = text.slice(0, 1000).replace(/\/\/.*/s, "//…");
   return `"${visible(redact(bare.replace(/:[^:@]*@.*/s, ":…")).slice(0, 100))}"`;
 }

@@ -1,7 +1,7 @@
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
-import { collectGarbage } from "../parsing/mod.ts";
+import { countStep } from "../parsing/mod.ts";
 import { type ManifestEntry, type ManifestPackage, quoteSafely } from "./manifest.ts";
 
 const NAMES = new Map([
@@ -37,7 +37,7 @@ export function distinctPackages(entries: ManifestEntry[]): { packages: Manifest
   const skipped: Skip[] = [];
   for (const entry of entries) {
     const { ecosystem, locator } = entry;
-    if (packages.size % 1000 === 999) collectGarbage();
+    countStep();
     const name = normaliseName(ecosystem, entry.name);
     if (name === undefined) {
       skipped.push({ locator, reason: `${quoteSafely(entry.name)} is not a valid ${ecosystem} package name` });

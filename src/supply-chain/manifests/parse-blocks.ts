@@ -8,7 +8,7 @@ import { checkEntryCount, errorAtLine, type ManifestFile, TRUNCATED } from "./ma
 import { readLines } from "./read-file.ts";
 
 /** A piece ends before the next entry once it has reached either of these. */
-const PIECE = { length: MIB / 4, tokens: 20_000 };
+const PIECE = { length: MIB / 8, tokens: 5000 };
 /** So one entry may be about this large. */
 const MAX_PIECE = { length: 4 * MIB, tokens: 150_000 };
 const MAX_BLOCK_LINES = 300;

@@ -1,10 +1,8 @@
 import { MIB, SecopsError } from "../../base/mod.ts";
+import { countStep } from "./garbage.ts";
 
 /** `values` and `characters` count only what is kept. A value takes up to 200 bytes, however short its text. */
 export const PARSE_LIMITS = { values: 500_000, characters: 16_000_000, depth: 200, tokenBytes: 4 * MIB };
-
-const COLLECT_ABOVE_BYTES = 150 * MIB;
-const COLLECT_AFTER_BYTES = 12 * MIB;
 
 /** Its message is a clause about the input, such as "it has more than 10 values". */
 export class LimitError extends SecopsError {
@@ -19,29 +17,20 @@ export function tooMany(limit: number, things: string): LimitError {
 export interface Budget {
   values: number;
   characters: number;
-  /** Counts one value, and the text that it holds. Throws a `LimitError` past either limit. */
-  spend(characters?: number): void;
+  /** Counts values, by default one, and the text that they hold. Throws a `LimitError` past either limit. */
+  spend(characters?: number, values?: number): void;
 }
 
 export function createBudget(): Budget {
   return {
     values: 0,
     characters: 0,
-    spend(characters = 0) {
+    spend(characters = 0, values = 1) {
+      countStep();
       this.characters += characters;
-      if (++this.values > PARSE_LIMITS.values) throw tooMany(PARSE_LIMITS.values, "values to keep");
+      this.values += values;
+      if (this.values > PARSE_LIMITS.values) throw tooMany(PARSE_LIMITS.values, "values to keep");
       if (this.characters > PARSE_LIMITS.characters) throw tooMany(PARSE_LIMITS.characters, "characters to keep");
     },
   };
-}
-
-let sizeAfterCollection = 0;
-
-/** The engine lets garbage grow to several times what is live, so this collects it whenever a large process has grown. */
-export function collectGarbage(): void {
-  const size = process.memoryUsage.rss();
-  sizeAfterCollection = Math.min(sizeAfterCollection, size);
-  if (size < COLLECT_ABOVE_BYTES || size < sizeAfterCollection + COLLECT_AFTER_BYTES) return;
-  Bun.gc(true);
-  sizeAfterCollection = process.memoryUsage.rss();
 }

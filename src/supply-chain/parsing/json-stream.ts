@@ -4,8 +4,9 @@
  */
 import type { ParsedTokenInfo } from "@streamparser/json";
 import { MIB, SecopsError } from "../../base/mod.ts";
-import { type Budget, collectGarbage, createBudget, LimitError, PARSE_LIMITS, tooMany } from "./budget.ts";
-import { addMember, type Key, type Shape, textLength } from "./shape.ts";
+import { type Budget, createBudget, LimitError, PARSE_LIMITS, tooMany } from "./budget.ts";
+import { collectGarbage } from "./garbage.ts";
+import { addMember, type Key, type Shape, textLength, valueCount } from "./shape.ts";
 
 const PIECE_LENGTH = 64 * 1024;
 
@@ -65,7 +66,7 @@ export function createJsonStream(shape: Shape, budget: Budget = createBudget()):
     const needed = open.shape?.member(open.key);
     const isList = token === TokenType.LEFT_BRACKET;
     const isContainer = isList || token === TokenType.LEFT_BRACE;
-    if (needed) budget.spend(textLength(open.key, isContainer ? undefined : value));
+    if (needed) budget.spend(textLength(open.key, isContainer ? undefined : value), valueCount(open.shape, open.key));
     if (!isContainer) finishValue({ shape: needed, values, characters }, value);
     else if (parents.push(open) > PARSE_LIMITS.depth) throw tooMany(PARSE_LIMITS.depth, "levels of nesting");
     else {

@@ -8,11 +8,13 @@ export type Key = string | number;
 export interface Shape {
   /** The shape of a member, or undefined if that member is not needed. */
   member(key: Key): Shape | undefined;
+  /** Its keys are data, such as package names, and take as much memory as values do. So they count as values. */
+  isTable?: boolean;
   /** Called when the value is complete. If it returns false, the value is dropped and no longer counts. */
   keep?(value: unknown, key: Key): boolean;
 }
 
-export const WHOLE: Shape = { member: () => WHOLE };
+export const WHOLE: Shape = { isTable: true, member: () => WHOLE };
 /** An object or a list in its place is kept empty. */
 export const SCALAR: Shape = { member: () => undefined };
 
@@ -28,15 +30,19 @@ export function eachItem(shape: Shape): Shape {
 }
 
 export function eachValue(shape: Shape): Shape {
-  return { member: (key) => (typeof key === "string" ? shape : undefined) };
+  return { isTable: true, member: (key) => (typeof key === "string" ? shape : undefined) };
 }
 
 export function keepIf(shape: Shape, keep: NonNullable<Shape["keep"]>): Shape {
-  return { member: shape.member, keep };
+  return { ...shape, keep };
 }
 
 export function textLength(key: Key, value: unknown): number {
   return (typeof key === "string" ? key.length : 0) + (typeof value === "string" ? value.length : 0);
+}
+
+export function valueCount(parent: Shape | undefined, key: Key): number {
+  return parent?.isTable && typeof key === "string" ? 2 : 1;
 }
 
 export function addMember(parent: unknown[] | Record<string, unknown>, key: Key, value: unknown): void {
@@ -54,7 +60,7 @@ export function prune(value: unknown, shape: Shape, budget: Budget, depth = 1): 
     const needed = shape.member(key);
     if (!needed) continue;
     const { values, characters } = budget;
-    budget.spend(textLength(key, member));
+    budget.spend(textLength(key, member), valueCount(shape, key));
     const pruned = prune(member, needed, budget, depth + 1);
     if (needed.keep?.(pruned, key) === false) Object.assign(budget, { values, characters });
     else addMember(copy, key, pruned);

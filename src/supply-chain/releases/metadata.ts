@@ -50,8 +50,7 @@ export interface MetadataReader {
 
 /** Counts a release against the limits on what is kept. It takes about as much memory as ten values. */
 export function countRelease(budget: Budget, release: object): void {
-  budget.values += 9;
-  budget.spend(JSON.stringify(release).length);
+  budget.spend(JSON.stringify(release).length, 10);
 }
 
 /** Whether the registry allows this name. No other name is ever put into a URL. */

@@ -14,9 +14,12 @@ export interface Block {
   version: string;
   /** Everything that the file says about where the package comes from: ranges, URLs and protocols. */
   origins: string[];
-  needs: [name: string, range: string][];
+  /** Its dependencies, as names with ranges. */
+  needs: Iterable<[name: string, range: string]>;
   locator: string;
 }
+
+type ClassicBlock = Block & { needs: [name: string, range: string][] };
 
 const PAIR = /^\s+("[^"]*"|[^\s"]+)\s+("(?:[^"\\]|\\.)*"|[^\s"][^"]*)$/;
 const DEPENDENCY_TABLES = ["dependencies", "optionalDependencies"];
@@ -31,7 +34,7 @@ function unquote(text: string): string {
 export function classicBlocks(source: ManifestFile): Block[] {
   const { path } = source;
   const keep = (text: string): string => keepText(source, unquote(text));
-  const blocks: Block[] = [];
+  const blocks: ClassicBlock[] = [];
   let table = { name: "", indent: 0 };
   for (const [number, raw] of readLines(source)) {
     const line = raw.trimEnd();
@@ -58,10 +61,14 @@ function splitHeader(source: ManifestFile, header: string): string[] {
   return specs.map((spec) => keepText(source, unquote(spec)));
 }
 
-function openBlock(specs: string[], locator: string): Block {
+function openBlock(specs: string[], locator: string): ClassicBlock {
   const [asked, range] = splitSpec(specs[0] ?? "");
   const name = /^npm:[@a-z]/i.test(range) || /^npm:[^@]+@/.test(range) ? splitSpec(range.slice(4))[0] : asked;
   return { specs, name, version: "", origins: [range], needs: [], locator };
+}
+
+function* berryNeeds(item: unknown): Generator<[name: string, range: string]> {
+  for (const [name, range] of tableEntries(item, DEPENDENCY_TABLES)) yield [name, scalarText(range)];
 }
 
 export function berryBlocks(source: ManifestFile): Block[] {
@@ -78,7 +85,8 @@ export function berryBlocks(source: ManifestFile): Block[] {
       name,
       version: scalarText(item.version),
       origins: [origin.startsWith("patch:") ? inner.replaceAll("%3A", ":").replaceAll("%23", "#") : origin],
-      needs: tableEntries(item, DEPENDENCY_TABLES).map(([needed, range]) => [needed, scalarText(range)]),
+      // A copy for each block would double the memory that a large lockfile takes.
+      needs: { [Symbol.iterator]: () => berryNeeds(item) },
       locator: `${source.path}: ${quoteSafely(header)}`,
     };
   });

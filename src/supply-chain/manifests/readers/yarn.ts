@@ -52,6 +52,9 @@ function checkNotTruncated(source: ManifestFile, blocks: Block[], byName: Map<st
   const bare = blocks.find(({ version }) => version === "");
   if (bare) throw truncatedError(source, `${quoteSafely(bare.name)} has no version`);
   const last = blocks.at(-1)?.specs[0] ?? "";
-  const lost = blocks.flatMap(({ needs }) => needs).find(([name]) => !byName.has(name) && `${name}@` > last);
+  const lost = blocks
+    .values()
+    .flatMap(({ needs }) => needs)
+    .find(([name]) => !byName.has(name) && `${name}@` > last);
   if (lost) throw truncatedError(source, `${quoteSafely(lost[0])} is needed but has no entry`);
 }

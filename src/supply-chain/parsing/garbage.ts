@@ -1,0 +1,27 @@
+/** The engine lets garbage grow to several times what is live, so long loops collect it once the process is large. */
+import { MIB } from "../../base/mod.ts";
+
+const LARGE_BYTES = 150 * MIB;
+const GROWTH_BYTES = 8 * MIB;
+/** Unless the process grows, it works this many times as long as the last collection took before it collects again. */
+const WORK_PER_PAUSE = 5;
+const STEPS_PER_CHECK = 1000;
+
+let last = { size: 0, dueAt: 0 };
+let steps = 0;
+
+export function collectGarbage(): void {
+  const size = process.memoryUsage.rss();
+  if (size < LARGE_BYTES) return;
+  // Processor time, since a busy machine stretches a pause on the clock.
+  const start = process.cpuUsage().user;
+  if (start < last.dueAt && size < last.size + GROWTH_BYTES) return;
+  Bun.gc(true);
+  const end = process.cpuUsage().user;
+  last = { size: process.memoryUsage.rss(), dueAt: end + (end - start) * WORK_PER_PAUSE };
+}
+
+/** For a loop whose steps are too small to check the memory at each. */
+export function countStep(): void {
+  if (++steps % STEPS_PER_CHECK === 0) collectGarbage();
+}
