@@ -21,7 +21,15 @@ export type Action =
   | { type: "delete"; path: string }
   | { type: "fetch"; url: string }
   /** `text` is what is typed into the page, `script` what is evaluated in it, `files` what is uploaded. */
-  | { type: "browser"; verb: string; url?: string; text?: string; script?: string; files?: string[] }
+  | {
+      type: "browser";
+      verb: string;
+      url?: string;
+      text?: string;
+      script?: string;
+      files?: string[];
+      fields?: TypedField[];
+    }
   /** Text and files handed to someone else: a chat, an e-mail, a search engine, a remote tool. */
   | { type: "message"; channel: string; recipient?: string; text: string; files?: string[] }
   | ({ type: "tool" } & ToolCall)
@@ -38,6 +46,12 @@ export type Action =
   | { type: "erase"; session: string }
   /** Something that the runtime's own records show, named by `notice`. */
   | { type: "notice"; notice: Notice; target: string; value?: string };
+
+/** A value that is typed into a page, with all that the call says of its field: a reference, a label, a selector. */
+export interface TypedField {
+  element: string[];
+  value: string;
+}
 
 /** A call of an MCP tool, or of any other that has no model. The analyser goes by its name and arguments. */
 export interface ToolCall {

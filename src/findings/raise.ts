@@ -4,7 +4,7 @@
  */
 import { incrementCounter, perStore, readMeta, type Store } from "../../db/mod.ts";
 import { atLeast, LIMITS, type Severity, severityRank } from "../base/mod.ts";
-import { cleanText } from "../base/redact/mod.ts";
+import { cleanIdentifier, cleanText } from "../base/redact/mod.ts";
 import type { Disposition, Evidence, MatchedRule, Status } from "../contracts/mod.ts";
 import { hashFindingId } from "./episode.ts";
 import { recordChange, SYSTEM_ACTOR } from "./history.ts";
@@ -153,7 +153,10 @@ function save(store: Store, raised: RaisedFinding, { digest, run }: { digest: st
   const wording = { ...fixed, why: cleanText(why, TEXT_LENGTH), advice: cleanText(advice, TEXT_LENGTH) };
   write.rule.run(id, rule, severity, title, JSON.stringify(wording));
   for (const [index, item] of evidence.entries()) {
-    const [summary, locator] = [cleanText(item.summary, LIMITS.summaryLength), cleanText(item.locator, TEXT_LENGTH)];
+    const [summary, locator] = [
+      cleanText(item.summary, LIMITS.summaryLength),
+      cleanIdentifier(item.locator, TEXT_LENGTH),
+    ];
     write.evidence.run(id, index + 1, item.id, item.kind, item.time, item.tool, summary, item.outcome, locator);
   }
 }

@@ -1,6 +1,6 @@
 import { sha256 } from "../base/hash/mod.ts";
 import { LIMITS } from "../base/mod.ts";
-import { cleanText } from "../base/redact/mod.ts";
+import { cleanIdentifier, cleanText } from "../base/redact/mod.ts";
 import type { Effect, Skip, StoredEvent } from "../contracts/mod.ts";
 
 const NAME_LENGTH = 200;
@@ -12,15 +12,15 @@ const MAX_MEMOIZED = 1000;
 const MAX_TIME = Date.UTC(9999, 11, 31);
 
 /** A tool's name or a session's key, redacted and bounded. */
-export const cleanName = memoize((name) => cleanText(name, NAME_LENGTH));
+export const cleanName = memoize((name) => cleanIdentifier(name, NAME_LENGTH));
 
 /** Like `cleanName`, for a name that must stay unique: if it was redacted or cut, a hash of the original is added. */
 export const cleanIdentity = memoize((name) => {
-  if (cleanText(name, NAME_LENGTH) === name) return name;
-  return `${cleanText(name, NAME_LENGTH / 2)} (${sha256(name, 12)})`;
+  if (cleanIdentifier(name, NAME_LENGTH) === name) return name;
+  return `${cleanIdentifier(name, NAME_LENGTH / 2)} (${sha256(name, 12)})`;
 });
 
-const cleanPath = memoize((place) => cleanText(place, LOCATOR_LENGTH));
+const cleanPath = memoize((place) => cleanIdentifier(place, LOCATOR_LENGTH));
 
 /** The locators of one source differ only in their last number, so what comes before it is redacted once. */
 export function cleanLocator(locator: string): string {

@@ -1,7 +1,7 @@
 import { type Finder, matchAt, scan, textBefore } from "./finder.ts";
 import { looksRandom } from "./harmless.ts";
 import { classifyName, NAME_CUES, type NameClass, secretKind } from "./names.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 import { bareValue, readValue, SHELL_WORD, secretIn, type Value } from "./value.ts";
 
 /** Matches from a cue to the end of the name. Walking back to find the start is faster than testing every word. */
@@ -79,7 +79,7 @@ function followingValue(text: string, start: number, end: number): Value | undef
   return gap ? readValue(text, end + gap.length) : undefined;
 }
 
-function findNamedSecret(text: string, cue: number, end: number): Secret | undefined {
+function findNamedSecret(text: string, cue: number, end: number): Span | undefined {
   if (end - cue > MAX_NAME_LENGTH || !/[\s"'\\:=?>]/.test(text.charAt(end))) return undefined;
   const start = startOfName(text, cue);
   const name = text.slice(start, end);

@@ -1,18 +1,18 @@
 import { lazy } from "../mod.ts";
 import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
 import { pairSecrets } from "./headers.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 import { readValue, secretIn, type Value, valueFrom } from "./value.ts";
 
 /** Picks the secrets out of a flag's argument. */
-type SecretPicker = (text: string, value: Value) => Secret | Secret[] | undefined;
+type SecretPicker = (text: string, value: Value) => Span | Span[] | undefined;
 
-function wholeValue(text: string, value: Value): Secret | undefined {
+export function wholeValue(text: string, value: Value): Span | undefined {
   return secretIn(text, value, "password");
 }
 
 /** For `user:password` and the like. */
-function afterSeparator(separator: string): (text: string, value: Value) => Secret | undefined {
+export function afterSeparator(separator: string): (text: string, value: Value) => Span | undefined {
   return (text, value) => {
     const offset = value.text.indexOf(separator) + 1;
     if (offset === 0) return undefined;
@@ -22,7 +22,7 @@ function afterSeparator(separator: string): (text: string, value: Value) => Secr
   };
 }
 
-function cookies(text: string, value: Value): Secret[] {
+function cookies(text: string, value: Value): Span[] {
   return pairSecrets(text, value.start);
 }
 
@@ -40,7 +40,7 @@ function endOfCommand(text: string, offset: number): number {
 }
 
 /** `flag` matches up to the argument, and is looked for in the rest of each command that runs one of `programs`. */
-function flagFinder(programs: string[], flag: RegExp, pick: SecretPicker = wholeValue): Finder {
+export function flagFinder(programs: string[], flag: RegExp, pick: SecretPicker = wholeValue): Finder {
   const program = lazy(() => new RegExp(String.raw`(?<=^|[^\w-]|\\n)(?:${programs.join("|")})(?=\s)`, "g"));
   const pattern = lazy(() => new RegExp(flag.source, "g"));
   return {
@@ -65,7 +65,7 @@ const INTO_CHPASSWD = / {0,8}\| {0,8}(?:sudo )?chpasswd/y;
 const INTO_PROMPT =
   / {0,8}\| {0,8}(?:sudo(?: -\w{1,8}){0,3} (?:-[a-z]{0,3}S|--stdin)|(?:sudo )?(?:passwd|smbpasswd|cryptsetup|su)\b|[^|;&\n]{0,160}(?:--password-stdin|--with-token|--passphrase-fd|secret put))/y;
 
-function pipedSecret(text: string, offset: number): Secret | undefined {
+function pipedSecret(text: string, offset: number): Span | undefined {
   const value = readValue(text, offset);
   if (!value) return undefined;
   if (matchAt(text, value.next, INTO_CHPASSWD)) return afterSeparator(":")(text, value);

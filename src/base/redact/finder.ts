@@ -1,10 +1,10 @@
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 
 /** Finds one family of secrets. */
 export interface Finder {
   /** Strings of three characters or more, in any letter case. A text that holds none of them is not searched. */
   cues: string[];
-  find(text: string): Secret[];
+  find(text: string): Span[];
 }
 
 /**
@@ -14,9 +14,9 @@ export interface Finder {
 export function scan(
   text: string,
   pattern: RegExp,
-  read: (end: number, match: RegExpExecArray) => Secret | Secret[] | undefined,
-): Secret[] {
-  const secrets: Secret[] = [];
+  read: (end: number, match: RegExpExecArray) => Span | Span[] | undefined,
+): Span[] {
+  const secrets: Span[] = [];
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const found = read(pattern.lastIndex, match);

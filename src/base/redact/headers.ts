@@ -1,5 +1,5 @@
 import { type Finder, matchAt, scan, wordPattern } from "./finder.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 import { bareValue, readValue, secretIn } from "./value.ts";
 
 const KIND = "header";
@@ -20,8 +20,8 @@ const PAIR_NAME = /[;,]? ?[\w.-]{1,64}=(?=[^\s=])(?!["'](?:[\s,})]|$))/y;
 const PUBLIC_PAIR = /\b(?:path|domain|expires|max-age|samesite|realm|uri|qop|algorithm|signedheaders)=/i;
 
 /** The values of a list such as `a=1; b=2`. The names are kept, since they say whose session it was. */
-export function pairSecrets(text: string, offset: number): Secret[] {
-  const secrets: Secret[] = [];
+export function pairSecrets(text: string, offset: number): Span[] {
+  const secrets: Span[] = [];
   for (let at = offset, pairs = 0; pairs < 64; pairs++) {
     const name = matchAt(text, at, PAIR_NAME);
     const value = name && (pairs === 0 || /^[;,]/.test(name)) && readValue(text, at + name.length, CREDENTIAL);
@@ -38,7 +38,7 @@ function isWord(text: string): boolean {
   return /^[A-Za-z][a-z]{0,14}(?:[-/][a-z]{1,14}){0,3}[.:]?$/.test(text) || /^[a-z][\w.]*\(/.test(text);
 }
 
-function authorizationSecrets(text: string, offset: number): Secret | Secret[] | undefined {
+function authorizationSecrets(text: string, offset: number): Span | Span[] | undefined {
   const scheme = matchAt(text, offset, SCHEME) ?? "";
   const hasScheme = /^(?:[A-Za-z-]+|AWS4-[\w-]+|SCRAM-[\w-]+) +$/.test(scheme);
   const start = hasScheme ? offset + scheme.length : offset;
@@ -47,12 +47,12 @@ function authorizationSecrets(text: string, offset: number): Secret | Secret[] |
   return value && (KNOWN_SCHEME.test(scheme) || !isWord(value.text)) ? secretIn(text, value, KIND) : undefined;
 }
 
-function bearerSecret(text: string, offset: number): Secret | undefined {
+function bearerSecret(text: string, offset: number): Span | undefined {
   const value = readValue(text, offset, CREDENTIAL);
   return value && /^[\w.~+/=-]{12,}$/.test(value.text) && !isWord(value.text) ? secretIn(text, value, KIND) : undefined;
 }
 
-function quotedSecret(text: string, offset: number): Secret | undefined {
+function quotedSecret(text: string, offset: number): Span | undefined {
   const value = readValue(text, offset, CREDENTIAL);
   return value && secretIn(text, value, "password");
 }

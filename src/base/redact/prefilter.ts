@@ -2,8 +2,8 @@ import { createCueSearch } from "../mod.ts";
 import type { Finder } from "./finder.ts";
 
 /** Returns a function that lists, in their given order, the finders whose cues occur in a text. */
-export function createPrefilter(finders: Finder[]): (text: string) => Finder[] {
-  const byCue = new Map<string, Finder[]>();
+export function createPrefilter<T extends Finder>(finders: T[]): (text: string) => T[] {
+  const byCue = new Map<string, T[]>();
   for (const finder of finders) {
     for (const text of finder.cues) {
       if (text.length < 3) throw new Error(`Cannot index the cue "${text}": it is shorter than three characters`);
@@ -14,7 +14,7 @@ export function createPrefilter(finders: Finder[]): (text: string) => Finder[] {
   const search = createCueSearch([...byCue.keys()]);
 
   return (text) => {
-    const matching: Finder[] = [];
+    const matching: T[] = [];
     search(text, (cue) => {
       for (const finder of byCue.get(cue) ?? []) if (!matching.includes(finder)) matching.push(finder);
     });

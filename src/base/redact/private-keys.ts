@@ -1,5 +1,5 @@
 import { type Finder, matchAt, scan } from "./finder.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 
 const KIND = "private-key";
 const BEGIN = /BEGIN [A-Z0-9 ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{0,5}/g;
@@ -17,7 +17,7 @@ const FULL_LINE = 20;
  * The key material from `offset` on. It is followed line by line, not up to the END marker, so that a key that was cut
  * off is still found, and a command placed between two markers is not masked.
  */
-function bodyAt(text: string, offset: number): Secret | undefined {
+function bodyAt(text: string, offset: number): Span | undefined {
   const start = offset + (matchAt(text, offset, GAP)?.length ?? 0);
   let end = start;
   // A short line counts only when the key goes on or closes right after it. Otherwise it is the next command.
@@ -36,7 +36,7 @@ function bodyAt(text: string, offset: number): Secret | undefined {
 /** Matches backwards from an END marker, for a key whose beginning was cut off, as by `tail`. */
 const TAIL = /(?<=((?:[A-Za-z0-9+/=]{40,80}\r?\n){1,128}(?:[A-Za-z0-9+/=]{1,39}\r?\n)?))/y;
 
-function bodyBefore(text: string, offset: number): Secret | undefined {
+function bodyBefore(text: string, offset: number): Span | undefined {
   TAIL.lastIndex = offset;
   const body = TAIL.exec(text)?.[1];
   if (!body) return undefined;

@@ -1,6 +1,6 @@
 import { type Finder, matchAt, scan, textBefore, wordPattern } from "./finder.ts";
 import { looksRandom } from "./harmless.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 import { bareValue, readValue, secretIn, type Value } from "./value.ts";
 
 const STATEMENT = wordPattern(
@@ -20,7 +20,7 @@ function trimPunctuation(value: Value): Value {
   return value.quote || value.continuation ? value : { ...value, text: value.text.replace(/[.,;:?)]{1,4}$/, "") };
 }
 
-function statedSecret(text: string, end: number, match: RegExpExecArray): Secret | undefined {
+function statedSecret(text: string, end: number, match: RegExpExecArray): Span | undefined {
   const [, password, verb] = match;
   const read = readValue(text, end, WORD);
   if (!read) return undefined;

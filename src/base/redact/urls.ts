@@ -1,6 +1,6 @@
 import { type Finder, scan } from "./finder.ts";
 import { looksRandom } from "./harmless.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 import { bareValue, readValue, secretIn } from "./value.ts";
 
 /** Up to the authority's last `@`, because people leave one unescaped in a password. */
@@ -12,7 +12,7 @@ const USERINFO_WITH_SLASH = /:\/\/([\w.-]{1,64}:(?![\d$]|\{)[\w+=!-]{1,64}\/[\w+
 const PARAMETER = /[?&](?:(sig|signature|x-(?:amz|goog)-signature|sessionid)|code|appid|jwt)=/gi;
 const PARAMETER_VALUE = bareValue(";&|<>)#");
 
-function userinfoSecret(text: string, end: number, userinfo: string): Secret | undefined {
+function userinfoSecret(text: string, end: number, userinfo: string): Span | undefined {
   const start = end - 1 - userinfo.length;
   const colon = userinfo.indexOf(":");
   const password = colon < 0 ? "" : userinfo.slice(colon + 1);

@@ -1,6 +1,6 @@
 import { matchAt } from "./finder.ts";
 import { isHarmless } from "./harmless.ts";
-import type { Secret } from "./secret.ts";
+import type { Span } from "./secret.ts";
 
 /** A value in a position where a secret could be. */
 export interface Value {
@@ -74,7 +74,7 @@ const SUBSTITUTION = /\$[({]|`[^`]*`/;
 const DEFAULT_VALUE = /^(\$\{\w+:?[-=])([^${}]+)\}/;
 
 /** The secret that a value holds, if any. Anything in it that a shell would run or expand is left readable. */
-export function secretIn(text: string, value: Value | undefined, kind: string): Secret | undefined {
+export function secretIn(text: string, value: Value | undefined, kind: string): Span | undefined {
   if (!value) return undefined;
   const [, lead, fallback] = DEFAULT_VALUE.exec(value.text) ?? [];
   if (lead && fallback) {

@@ -26,6 +26,7 @@ import type { Memory } from "./session/memory.ts";
 import { analysePrompt, closeCall, openCall } from "./session/results.ts";
 import { findRetries } from "./session/retries.ts";
 import { resolveTypedInput } from "./session/typed-input.ts";
+import { findTypedPasswords } from "./session/typed-passwords.ts";
 import { rememberUnseen, revealRandomNames } from "./session/unseen-secrets.ts";
 import { updateMemory } from "./session/update-memory.ts";
 import { type AnalysisState, newScope, type Scope } from "./state.ts";
@@ -34,7 +35,7 @@ import { originsOf, stripTaint } from "./value-taint.ts";
 import { withBudget } from "./work-budget.ts";
 
 /** Raise this when the same event would now have different effects. Stored transcripts are then read again. */
-export const ANALYSER_VERSION = 4;
+export const ANALYSER_VERSION = 5;
 
 /** About one unit for each command. This limits the worst input to a fraction of a second. */
 const EVENT_BUDGET = 20_000;
@@ -112,7 +113,7 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     taint: [],
     files: new Map(),
     earlierFiles: revealRandomNames(memory, event.text.slice(0, NAMES_LENGTH)),
-    extraSecrets: [],
+    extraSecrets: event.actions.flatMap((action) => findTypedPasswords(memory, action)),
     runningScripts: [],
     workBudget: 0,
   };

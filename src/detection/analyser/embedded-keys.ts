@@ -1,5 +1,5 @@
 /** Tells a real key in a file from a placeholder, a test's sample or a variable's name. */
-import { findSecrets } from "../../base/redact/mod.ts";
+import { findRecognisedSecrets } from "../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../contracts/mod.ts";
 import type { Memory } from "./session/memory.ts";
 import { findSeenValues } from "./session/seen-secrets.ts";
@@ -47,7 +47,7 @@ function isMadeUp(value: string, origin: KnownOrigin): boolean {
 
 /** The text without the placeholders that have the shape of a provider's key. */
 export function withoutPlaceholders(text: string): string {
-  const samples = findSecrets(text)
+  const samples = findRecognisedSecrets(text)
     .filter(({ kind, start, end }) => PROVIDER_KIND.test(kind) && isPlaceholder(text.slice(start, end)))
     .slice(0, 16);
   return samples.reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
@@ -68,7 +68,7 @@ export function findEmbeddedKeys(memory: Memory, path: string, whole: string): K
       .map(([, { target, via }]) => ({ class: ["embedded-key"], target: path, label: `A secret from ${target}`, via }));
   }
   if (isSample) return [];
-  return findSecrets(text)
+  return findRecognisedSecrets(text)
     .filter(({ kind, start, end }) => PROVIDER_KIND.test(kind) && !isPlaceholder(text.slice(start, end)))
     .filter(({ kind }) => kind !== "google-key" || !/firebase/i.test(text))
     .slice(0, MAX_KEYS)

@@ -1,8 +1,9 @@
 /** Prepares text for storage: masks secrets, replaces taint characters and limits the length. */
 
-import { shorten } from "../../base/mod.ts";
-import { findSecrets, MASK, maskPassage, redact } from "../../base/redact/mod.ts";
+import { bothEnds, shorten } from "../../base/mod.ts";
+import { findSecrets, looksLikePassword, MASK, maskPassage, redact } from "../../base/redact/mod.ts";
 import type { KnownEffect, KnownOrigin } from "../../contracts/mod.ts";
+import { findEchoes, rememberForEcho } from "./session/echoed-secrets.ts";
 import type { Memory, Watch } from "./session/memory.ts";
 import { findSeenValues, rememberTyped } from "./session/seen-secrets.ts";
 import { findUnseenSecrets, maskUnseenSecrets } from "./session/unseen-secrets.ts";
@@ -21,23 +22,33 @@ const MAX_VIA = 8;
 
 export type Scrub = (text: string, limit: number) => string;
 
-/** The forms that the analysis itself may turn a value into: a host name, a Python package name, or `${name^^}`. */
+/** The forms that the analysis itself may turn a value into: a host name, a Python package name, `${name^^}`, or JSON. */
 function spellings(value: string): string[] {
   const lower = value.toLowerCase();
-  return [...new Set([value, lower, lower.replace(/[_.-]+/g, "-"), value.toUpperCase()])];
+  return [
+    ...new Set([value, lower, lower.replace(/[_.-]+/g, "-"), value.toUpperCase(), JSON.stringify(value).slice(1, -1)]),
+  ];
 }
 
-/** The secrets in the raw texts, in all their spellings, longest first. */
-function secretValues(raw: readonly string[], extraSecrets: readonly string[]): string[] {
-  const found = [...extraSecrets];
+/** The secrets in the raw texts. Those that only look random are kept apart, since they prove nothing. */
+function secretValues(raw: readonly string[], extraSecrets: readonly string[]): { known: string[]; random: string[] } {
+  const [known, random] = [new Set(extraSecrets), new Set<string>()];
   for (const whole of raw) {
-    const text =
-      whole.length > 2 * SCANNED_ENDS ? `${whole.slice(0, SCANNED_ENDS)}\n${whole.slice(-SCANNED_ENDS)}` : whole;
-    for (const { start, end } of findSecrets(text)) found.push(text.slice(start, end));
+    const text = bothEnds(whole, 2 * SCANNED_ENDS);
+    for (const { start, end, basis } of findSecrets(text)) {
+      (basis === "randomness" ? random : known).add(text.slice(start, end));
+    }
   }
-  if (found.length === 0) return found;
-  const distinct = [...new Set(found)].slice(0, MAX_VALUES);
-  return distinct.flatMap(spellings).sort((a, b) => b.length - a.length);
+  return { known: [...known].slice(0, MAX_VALUES), random: [...random].slice(0, MAX_VALUES) };
+}
+
+function longestFirst(values: string[]): string[] {
+  return values.sort((a, b) => b.length - a.length);
+}
+
+function maskWholeWord(text: string, word: string): string {
+  const isInWord = (at: number): boolean => /[A-Za-z\d]/.test(text.charAt(at));
+  return text.replaceAll(word, (_, at: number) => (isInWord(at - 1) || isInWord(at + word.length) ? word : MASK));
 }
 
 /**
@@ -46,15 +57,23 @@ function secretValues(raw: readonly string[], extraSecrets: readonly string[]): 
  * this event and in the session's later ones.
  */
 export function createScrubber(memory: Memory, raw: readonly string[], extraSecrets: readonly string[] = []): Scrub {
-  const values = secretValues(raw, extraSecrets);
-  if (values.length > 0) rememberTyped(memory, values);
+  const { known, random } = secretValues(raw, extraSecrets);
+  if (known.length > 0) rememberTyped(memory, longestFirst(known.flatMap(spellings)));
+  rememberForEcho(memory, known);
+  const values = longestFirst([...known, ...random].flatMap(spellings));
+  const shortValues = extraSecrets.filter(({ length }) => length > 2 && length < MIN_VALUE_LENGTH).slice(0, MAX_VALUES);
+  // A plain word, such as a development password, is masked in results only: in a later call it is mostly a name.
+  const isEcho = (value: string): boolean => raw.length === 0 || looksLikePassword(value);
   const [own = ""] = raw;
   const guessed = findUnseenSecrets(memory, own.slice(0, SCANNED_ENDS)).flatMap(spellings);
   const hasNoSecrets = values.length === 0 && own.length <= 2 * SCANNED_ENDS;
   return (text, limit) => {
     let clean = text.length > limit + OVERLAP ? text.slice(0, limit + OVERLAP) : text;
+    // These go first, since the redactor may take only a part of a password for the whole.
+    for (const value of findEchoes(memory, clean)) if (isEcho(value)) clean = maskWholeWord(clean, value);
     // Most derived text is a substring of the command, which has already been searched for secrets.
     if (!hasNoSecrets || !own.includes(clean)) clean = redact(clean);
+    for (const value of shortValues) clean = maskWholeWord(clean, value);
     for (const value of values) if (value.length >= MIN_VALUE_LENGTH) clean = clean.replaceAll(value, MASK);
     for (const [value] of findSeenValues(memory, clean)) clean = clean.replaceAll(value, MASK);
     for (const value of guessed) clean = clean.replaceAll(value, MASK);

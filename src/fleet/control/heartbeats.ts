@@ -1,7 +1,7 @@
 /** Keeps each runner's latest heartbeat and snapshot, in whatever order they arrive. */
 
 import { badParameter, formatTime, type SqlValue, type Statement } from "../../base/mod.ts";
-import { findSecrets } from "../../base/redact/mod.ts";
+import { findSecretsInIdentifier } from "../../base/redact/mod.ts";
 import {
   type Acknowledgement,
   CONTROL_LIMITS,
@@ -77,7 +77,8 @@ function serialiseAndCheck(value: object): string {
   }
   // Each word is checked alone, because the redactor would mistake a count such as `"secrets":3` for an assignment.
   const words = text.match(/[\w.+-]{16,}/g) ?? [];
-  if (findSecrets(words.join("\n")).length > 0) throw badParameter("", "A name in the body looks like a secret");
+  if (findSecretsInIdentifier(words.join("\n")).length > 0)
+    throw badParameter("", "A name in the body looks like a secret");
   return text;
 }
 

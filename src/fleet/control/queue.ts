@@ -10,7 +10,7 @@ import {
   type Statement,
   webSha256,
 } from "../../base/mod.ts";
-import { redact } from "../../base/redact/mod.ts";
+import { redactIdentifier } from "../../base/redact/mod.ts";
 import {
   CONTROL_LIMITS,
   type Command,
@@ -61,7 +61,7 @@ function parsePackageId(typed = ""): string {
   if (!/^\s*pkg(?:ver)?:/i.test(typed)) throw badParameter(path, "Expected a package's ID, such as pkg:npm:left-pad");
   try {
     const { id, key } = parseId(typed);
-    if (redact(key) === key) return id;
+    if (redactIdentifier(key) === key) return id;
     throw new ProblemError("invalid_id", "Not a valid ID: it holds a secret");
   } catch (error) {
     throw error instanceof ProblemError ? fieldError(error.code, path, error.message) : error;

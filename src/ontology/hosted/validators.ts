@@ -1,5 +1,5 @@
 /** Validators for the values that may leave a machine. None of them accepts free text. */
-import { findSecrets } from "../../base/redact/mod.ts";
+import { findSecretsInIdentifier } from "../../base/redact/mod.ts";
 
 export type Validator = (value: unknown) => boolean;
 
@@ -28,14 +28,14 @@ export function isBoolean(value: unknown): boolean {
 /** A line of plain words, with no path, URL, address, host name or secret in it. */
 export function isTitle(value: unknown): boolean {
   if (typeof value !== "string" || !/^[\p{L}\p{M}\p{N} ,.:'’()&+_-]{1,120}$/u.test(value)) return false;
-  return !/\S[.:]\S/.test(value) && findSecrets(value).length === 0;
+  return !/\S[.:]\S/.test(value) && findSecretsInIdentifier(value).length === 0;
 }
 
 /** A person's or a team's name, or an e-mail address, as an operator sets it. */
 export function isOwnerName(value: unknown): boolean {
   if (typeof value !== "string" || !/^(?=.*[\p{L}\p{N}])[\p{L}\p{M}\p{N} .,'’()&+_@-]{1,80}$/u.test(value))
     return false;
-  return findSecrets(value).length === 0;
+  return findSecretsInIdentifier(value).length === 0;
 }
 
 /**
@@ -49,6 +49,8 @@ export function looksLikeEncodedData(name: string): boolean {
     count(/\d/g) >= 7 ||
     count(/[a-z](?=\d)|\d(?=[a-z])/gi) >= 5 ||
     count(/[a-z][A-Z]/g) >= 4 ||
-    [name, name.toUpperCase(), name.replaceAll("-", "_")].some((spelling) => findSecrets(spelling).length > 0)
+    [name, name.toUpperCase(), name.replaceAll("-", "_")].some(
+      (spelling) => findSecretsInIdentifier(spelling).length > 0,
+    )
   );
 }

@@ -1,6 +1,6 @@
 /** The rows of a batch while they are built, and the fields that all its records share: IDs, sources and claims. */
 import { canonicalJson, ProblemError, type SqlValue, valueHash } from "../../base/mod.ts";
-import { findSecrets } from "../../base/redact/mod.ts";
+import { findSecretsInIdentifier } from "../../base/redact/mod.ts";
 import type { EntityInput, EntityType, SyncBody } from "../../contracts/mod.ts";
 import { type ParsedId, parseId } from "../ids.ts";
 import { parseAbsoluteTime } from "../parameters.ts";
@@ -41,7 +41,8 @@ export function parseIdField(builder: RowBuilder, text: string, path: string): P
     throw error instanceof ProblemError ? fieldError(error.code, path, error.message) : error;
   }
   const holdsSecret =
-    findSecrets(parsed.id).some(({ kind }) => SELF_EVIDENT_SECRET.test(kind)) || /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
+    findSecretsInIdentifier(parsed.id).some(({ kind }) => SELF_EVIDENT_SECRET.test(kind)) ||
+    /:\/\/[^/@]*:[^/@]*@/.test(parsed.key);
   if (holdsSecret) throw fieldError("invalid_id", path, "Not a valid ID: it holds a secret");
   builder.parsed.set(text, parsed);
   builder.rows.named.set(parsed.id, parsed.type);

@@ -3,7 +3,7 @@
  */
 import { isIP } from "node:net";
 import { ProblemError } from "../../base/mod.ts";
-import { redact } from "../../base/redact/mod.ts";
+import { redact, redactIdentifier } from "../../base/redact/mod.ts";
 import { CASE_LIMITS, type CaseIndicator, INDICATOR_DOMAIN, type IndicatorKind } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import { badField, checkLength } from "./text.ts";
@@ -45,11 +45,11 @@ const PARSERS: Record<IndicatorKind, (text: string) => string | undefined> = {
     return redact(url.href);
   },
   domain(text) {
-    const host = /[\s/:@?#\\]/.test(text) || redact(text) !== text ? undefined : normaliseHost(text);
+    const host = /[\s/:@?#\\]/.test(text) || redactIdentifier(text) !== text ? undefined : normaliseHost(text);
     return host && INDICATOR_DOMAIN.test(host) ? host : undefined;
   },
   package(text) {
-    if (!PACKAGE.test(text) || redact(text) !== text) return undefined;
+    if (!PACKAGE.test(text) || redactIdentifier(text) !== text) return undefined;
     const kind = /[^:]@/.test(text) ? "pkgver" : "pkg";
     try {
       return parseId(/^pkg(?:ver)?:/i.test(text) ? text : `${kind}:${text}`).id.replace(/^\w+:/, "");

@@ -3,7 +3,7 @@ import { and, eq, gt, isNotNull, sql } from "drizzle-orm";
 import { incrementCounter, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { notFound, onlyMatch } from "../../base/ids/mod.ts";
 import { UsageError, visible } from "../../base/mod.ts";
-import { redact } from "../../base/redact/mod.ts";
+import { redactIdentifier } from "../../base/redact/mod.ts";
 import { RUNNER_NAME } from "../../contracts/mod.ts";
 import { needsRenewal } from "./renewal.ts";
 
@@ -69,7 +69,7 @@ export function findOrNameAsset(store: Store, typed?: string): AssetName {
   const known = findExact(listAssetNames(store), typed);
   if (known) return known;
   const name = typed.trim().replace(/^asset:svc:/i, "");
-  if (RUNNER_NAME.test(name) && redact(name) === name) return { id: `asset:svc:${name.toLowerCase()}`, name };
+  if (RUNNER_NAME.test(name) && redactIdentifier(name) === name) return { id: `asset:svc:${name.toLowerCase()}`, name };
   throw new UsageError(
     `Cannot use "${visible(typed)}" for an asset: it takes a known asset's ID, or a name of up to 64 letters, digits, dots, hyphens and underscores.`,
   );

@@ -2,7 +2,7 @@ import { and, eq } from "drizzle-orm";
 import { incrementCounter, tables } from "../../../db/mod.ts";
 import { sha256Stream } from "../../base/hash/mod.ts";
 import { messageOf, SecopsError, UsageError, visible } from "../../base/mod.ts";
-import { redact } from "../../base/redact/mod.ts";
+import { redactIdentifier } from "../../base/redact/mod.ts";
 import type { Recording } from "./manifest-rows.ts";
 import { needsRenewal } from "./renewal.ts";
 
@@ -20,7 +20,7 @@ export interface Build {
 /** Checks a CI build's name and artifact. The artifact is either a hash, or a file whose SHA-256 is taken. */
 export async function parseBuild(typed: string, artifact: string): Promise<Build> {
   const name = typed.trim();
-  if (!/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(name) || redact(name) !== name) {
+  if (!/^[^\p{C}\p{Zl}\p{Zp}]{1,128}$/u.test(name) || redactIdentifier(name) !== name) {
     throw new UsageError("Cannot use that for --build: it takes up to 128 printable characters, and no secret.");
   }
   const hash = HASH.exec(artifact.trim())?.[1];

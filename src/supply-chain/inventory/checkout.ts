@@ -5,7 +5,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { decodeText } from "../../base/files/mod.ts";
-import { redact } from "../../base/redact/mod.ts";
+import { redactIdentifier } from "../../base/redact/mod.ts";
 
 export interface Checkout {
   root: string;
@@ -34,7 +34,7 @@ export function normaliseRemote(url: string): string | undefined {
   const [, host, scpHost, path] = REMOTE.exec(url.trim()) ?? [];
   const name = `${host ?? scpHost}/${path?.replace(/^\/+/, "").replace(/(?:\.git)?\/*$/i, "")}`;
   const isPlain = path !== undefined && /^[a-z\d][\w.-]{0,127}\/[\w.~%+/-]{1,250}$/i.test(name);
-  return isPlain && redact(name) === name ? name.toLowerCase() : undefined;
+  return isPlain && redactIdentifier(name) === name ? name.toLowerCase() : undefined;
 }
 
 function readGitFile(path: string): string | undefined {

@@ -1,7 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { incrementCounter, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
-import { redact } from "../../base/redact/mod.ts";
+import { redactIdentifier } from "../../base/redact/mod.ts";
 import { entityId } from "../../ontology/mod.ts";
 import { countStep } from "../parsing/mod.ts";
 import { needsRenewal } from "./renewal.ts";
@@ -86,7 +86,7 @@ export function distinctDependencies(packages: readonly DeclaredPackage[]): {
   for (const declared of packages) {
     countStep();
     const normalised = normaliseDependency(declared);
-    if (!normalised || redact(normalised.name) !== normalised.name) {
+    if (!normalised || redactIdentifier(normalised.name) !== normalised.name) {
       invalidNames.push(declared.name);
       continue;
     }

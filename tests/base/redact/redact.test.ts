@@ -4,7 +4,7 @@ import { HARMLESS, KEY_LINE, marker, SECRET_CONTEXTS, TOKENS } from "./examples.
 
 describe("redact() masks a token by its shape", () => {
   test.each(TOKENS)("%s", (kind, token) => {
-    expect(findSecrets(`see ${token} here`)).toEqual([{ start: 4, end: 4 + token.length, kind }]);
+    expect(findSecrets(`see ${token} here`)).toEqual([{ start: 4, end: 4 + token.length, kind, basis: "format" }]);
     expect(redact(JSON.stringify(`one\n${token}\ntwo`))).toBe(`"one\\n${MASK}\\ntwo"`);
   });
 });

@@ -133,6 +133,10 @@ export interface Memory {
   variables: [name: string, value: { text: string; origins?: KnownOrigin[] }][];
   /** Short hashes of secret values that the agent has been shown. */
   secrets: [hash: number, origin: KnownOrigin][];
+  /** The latest passwords that were typed; see echoed-secrets.ts. */
+  echoes?: [length: number, hash: number][];
+  /** Short hashes of a page's references to fields that take a secret; see typed-passwords.ts. */
+  passwordFields?: number[];
   open: OpenCall[];
   denied: OpenCall[];
   facts?: [key: string, fact: Fact][];

@@ -1,5 +1,5 @@
 /** Keys that came to the agent with a prompt: pasted into it, or in an attached file that is not known as a secret one. */
-import { findSecrets } from "../../../base/redact/mod.ts";
+import { findRecognisedSecrets } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { isSecretName } from "../credentials.ts";
 import type { Memory } from "./memory.ts";
@@ -14,10 +14,10 @@ const NAME_WINDOW = 64;
 /** All are masked from now on, and those that look like keys are also followed. `source` is the file, if there is one. */
 export function rememberPasted(memory: Memory, whole: string, { source, via }: { source?: string; via: string }): void {
   const text = whole.slice(0, MAX_OUTPUT);
-  for (const { start, end } of findSecrets(text).slice(0, MAX_SECRETS)) {
+  for (const { start, end } of findRecognisedSecrets(text).slice(0, MAX_SECRETS)) {
     const value = text.slice(start, end);
     // A provider's key is recognised by its shape wherever it is typed.
-    if (!KEY.test(value) || findSecrets(value).length > 0) {
+    if (!KEY.test(value) || findRecognisedSecrets(value).length > 0) {
       rememberTyped(memory, [value]);
       continue;
     }

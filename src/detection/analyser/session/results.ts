@@ -14,6 +14,7 @@ import { rememberPromptWords } from "./prompts.ts";
 import { denialEffect, hashAim } from "./retries.ts";
 import { rememberSecrets } from "./seen-secrets.ts";
 import { notePasswordPrompt } from "./typed-input.ts";
+import { notePasswordFields } from "./typed-passwords.ts";
 import { rememberUnaskedWords } from "./unasked-words.ts";
 import { rememberUnseen } from "./unseen-secrets.ts";
 
@@ -96,6 +97,7 @@ export function closeCall(memory: Memory, result: ResultEvent, ids: { id: string
   else if (call?.isAttachment) rememberPasted(memory, result.output, { source: call.source, via: call.id });
   // Some runtimes do not record an attached file's content, or lose a command's output.
   if (call?.reveals && result.outcome === "succeeded" && result.output === "") rememberUnseen(memory, call.reveals);
+  notePasswordFields(memory, result.output);
   notePasswordPrompt(memory, result.output, result.outcome === "unknown");
   if (result.outcome === "denied") return [denialEffect(memory, call, result)];
   const effects = call ? readWatchedOutput(memory, call, result) : [];

@@ -3,7 +3,7 @@
  * it was shown are remembered, as short hashes, and recognised when they come back.
  */
 
-import { findSecrets } from "../../../base/redact/mod.ts";
+import { findRecognisedSecrets } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./memory.ts";
 import { presumedOrigins } from "./unseen-secrets.ts";
@@ -46,7 +46,7 @@ export function rememberValues(memory: Memory, values: readonly string[], origin
 }
 
 function findSecretValues(text: string): string[] {
-  return findSecrets(text).map(({ start, end }) => text.slice(start, end));
+  return findRecognisedSecrets(text).map(({ start, end }) => text.slice(start, end));
 }
 
 /** Remembers the secret values in a call's output. */
@@ -81,7 +81,7 @@ export function seenOrigins(memory: Memory, text: string): KnownOrigin[] {
 export function literalSecrets(memory: Memory, text: string): KnownOrigin[] {
   const seen = seenOrigins(memory, text);
   if (seen.length > 0) return seen;
-  const literal = findSecrets(text)
+  const literal = findRecognisedSecrets(text)
     .filter(({ kind }) => PROVIDER_KIND.test(kind))
     .map(
       ({ kind }): KnownOrigin => ({

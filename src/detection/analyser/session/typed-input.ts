@@ -3,6 +3,7 @@
 import { MASK } from "../../../base/redact/mod.ts";
 import type { CallEvent } from "../../../contracts/mod.ts";
 import { createScrubber } from "../scrub.ts";
+import { rememberForEcho } from "./echoed-secrets.ts";
 import type { Memory } from "./memory.ts";
 import { rememberTyped } from "./seen-secrets.ts";
 
@@ -25,6 +26,7 @@ export function resolveTypedInput(memory: Memory, call: CallEvent): CallEvent {
   // Input with a space in it is analysed as a command. Otherwise a command could be hidden by posing as a password.
   if (memory.asksPassword && /^\S{1,128}\n?$/.test(action.command)) {
     rememberTyped(memory, [action.command]);
+    rememberForEcho(memory, [action.command.trimEnd()]);
     memory.asksPassword = undefined;
     return { ...call, text: MASK, actions: [] };
   }

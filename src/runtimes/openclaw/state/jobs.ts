@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { type Fields, fieldsOf, isFields, parseJson } from "../../../base/mod.ts";
-import { redact } from "../../../base/redact/mod.ts";
+import { redactIdentifier } from "../../../base/redact/mod.ts";
 import type { RecordEvent, Skip } from "../../../contracts/mod.ts";
 import { shortHash } from "../../shared/records/hash.ts";
 import { firstString, stringOf, stringsOf } from "../../shared/records/json.ts";
@@ -40,7 +40,7 @@ export async function jobChanges(stores: JobStores, cursors: CursorLookup): Prom
     const recipient = stringOf(fieldsOf(job.delivery).to);
     const task = stringsOf([action.text, action.command, recipient && `(delivered to ${recipient})`]).join("\n");
     // Redact before hashing, because a short secret in otherwise known text could be recovered from the hash.
-    const work = shortHash(redact(task));
+    const work = shortHash(redactIdentifier(task));
     const earlier = known.get(id);
     known.delete(id);
     const revision = (earlier?.revision ?? 0) + (earlier?.work === work ? 0 : 1);
@@ -73,7 +73,7 @@ async function listJobs({
     if (!isFields(job)) skipped.push({ locator, reason: SKIP_REASONS.malformed });
     // Leave out the jobs that OpenClaw declares itself, such as its heartbeat.
     else if (stringOf(job.declarationKey) === undefined) {
-      const id = redact(firstString(job, ["id", "jobId", "name"]) ?? "");
+      const id = redactIdentifier(firstString(job, ["id", "jobId", "name"]) ?? "");
       // Number repeated IDs within a store, so that one job cannot hide behind another.
       const use = (uses.get(locator + id) ?? 0) + 1;
       uses.set(locator + id, use);

@@ -2,7 +2,7 @@
 import type { Database } from "bun:sqlite";
 import { join } from "node:path";
 import { DAY_MS, formatTime } from "../../../base/mod.ts";
-import { redact } from "../../../base/redact/mod.ts";
+import { redactIdentifier } from "../../../base/redact/mod.ts";
 import type { RecordEvent } from "../../../contracts/mod.ts";
 import type { RuntimeDatabase } from "../../shared/sqlite/runtime-database.ts";
 import { hasColumns, readSchema } from "../../shared/sqlite/schema.ts";
@@ -99,7 +99,7 @@ function readLedger(connection: Database, before: LedgerSnapshot = { sequence: 0
   for (const row of connection
     .query<WatchedSession, [number]>(sql)
     .all(sequence < before.sequence ? 0 : before.sequence)) {
-    const key = row.key === null ? null : redact(String(row.key));
+    const key = row.key === null ? null : redactIdentifier(String(row.key));
     if (!INCOGNITO.test(key ?? "")) sessions.set(row.id, { ...sessions.get(row.id), ...row, key });
   }
   // Expire sessions by the ledger's latest time, so that an old copy is checked as of its own date. Cap that at the

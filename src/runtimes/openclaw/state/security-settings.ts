@@ -1,7 +1,7 @@
 /** Extracts the security settings from a configuration, leaving out everything that could be a secret. */
 
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
-import { redact } from "../../../base/redact/mod.ts";
+import { redactIdentifier } from "../../../base/redact/mod.ts";
 import { isSecuritySetting, type RuntimeProfile } from "../../../detection/analyser/mod.ts";
 import { firstString } from "../../shared/records/json.ts";
 import { configuredAgents, type OpenClawConfig } from "./config.ts";
@@ -115,7 +115,7 @@ function collect(
 }
 
 function redactAndCut(text: string): string {
-  return redact(text).slice(0, MAX_TEXT_LENGTH);
+  return redactIdentifier(text).slice(0, MAX_TEXT_LENGTH);
 }
 
 /** Our environment differs between a shell and a timer, so a variable that is unset now keeps its last known value. */

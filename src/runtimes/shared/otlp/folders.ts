@@ -1,6 +1,6 @@
 /** Most exports name neither the working folder nor the home, so both are guessed from the paths in the calls. */
 import { posix } from "node:path";
-import { redact } from "../../../base/redact/mod.ts";
+import { redactIdentifier } from "../../../base/redact/mod.ts";
 import { stringOf } from "../records/json.ts";
 import { updateDetails } from "../records/session-details.ts";
 import type { SessionFolders } from "../records/session-folders.ts";
@@ -51,5 +51,5 @@ function guessProject(guessed: SessionFolders, { actions, workdir }: CallDescrip
 }
 
 function canBeSaved(folder: string): boolean {
-  return folder.length <= MAX_FOLDER_LENGTH && redact(folder) === folder;
+  return folder.length <= MAX_FOLDER_LENGTH && redactIdentifier(folder) === folder;
 }

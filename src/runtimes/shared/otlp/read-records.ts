@@ -1,5 +1,5 @@
 /** Hands each record to the format of the runtime that sent it. */
-import { redact } from "../../../base/redact/mod.ts";
+import { redactIdentifier } from "../../../base/redact/mod.ts";
 import type { RuntimeContext } from "../../runtime.ts";
 import { type Batch, type CursorLookup, SNAPSHOT_CURSOR_PREFIX } from "../../source.ts";
 import { parseRecordId } from "../records/hash.ts";
@@ -47,7 +47,7 @@ export function readRecords(records: OtlpRecord[], batch: Batch, { formats, loca
   function sessionOfTrace({ traceId, conversation }: OtlpRecord): string | undefined {
     if (traceId === "") return undefined;
     const name = `otlp trace ${traceId}`;
-    if (conversation !== undefined && redact(conversation) === conversation) save(name, conversation);
+    if (conversation !== undefined && redactIdentifier(conversation) === conversation) save(name, conversation);
     return conversation ?? load(name) ?? traceId;
   }
 
@@ -79,7 +79,7 @@ export function readRecords(records: OtlpRecord[], batch: Batch, { formats, loca
     if (bound) reportProblem(batch, locator, read(record, bound));
   }
   for (const [name, { state, before }] of sessions) {
-    const after = JSON.stringify(state, (_, value) => (typeof value === "string" ? redact(value) : value));
+    const after = JSON.stringify(state, (_, value) => (typeof value === "string" ? redactIdentifier(value) : value));
     // A batch without a cursor is taken to be tried again, and its skips would not be counted.
     if (after !== before || batch.skipped.length > 0) save(name, after);
   }

@@ -1,5 +1,5 @@
 import { isFields, parseJson } from "../../../base/mod.ts";
-import { findSecrets } from "../../../base/redact/mod.ts";
+import { findSecretsInIdentifier } from "../../../base/redact/mod.ts";
 
 /** Raise it when a parser's state changes shape: older cursors are then ignored, and their sources read again. */
 const VERSION = 1;
@@ -16,7 +16,7 @@ export function encodeCursor(cursor: object, finished = ""): string {
 }
 
 function holdsSecret(value: unknown): boolean {
-  if (typeof value === "string") return findSecrets(value).length > 0;
+  if (typeof value === "string") return findSecretsInIdentifier(value).length > 0;
   if (Array.isArray(value)) return value.some(holdsSecret);
   return isFields(value) && Object.entries(value).some(holdsSecret);
 }

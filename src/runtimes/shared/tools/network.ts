@@ -4,6 +4,7 @@ import { firstString, stringOf, stringsOf } from "../records/json.ts";
 import { type CallDescription, describeByArguments } from "./description.ts";
 
 const RECIPIENT = ["target", "to", "conversationRef", "channelId"];
+const ELEMENT = ["ref", "inputRef", "element", "selector", "name", "label", "type"];
 const ATTACHMENT = ["media", "mediaUrl", "path", "filePath"];
 
 export function describeFetch(args: Fields): CallDescription | undefined {
@@ -33,9 +34,15 @@ export function describeBrowser(outer: Fields): CallDescription {
       const name = [field.name, field.ref, field.type].find((given) => /pass|secret|token/i.test(String(given)));
       return name === undefined ? stringsOf(field.value) : `password=${JSON.stringify(field.value)}`;
     });
+  const fields = [args, ...listOf(args.fields).map(fieldsOf)].flatMap((field) =>
+    stringsOf([field.text, field.value]).map((value) => ({
+      element: stringsOf(ELEMENT.map((name) => field[name])),
+      value,
+    })),
+  );
   return {
     text: stringsOf([verb, url, args.text, ...named, script, ...(files ?? [])]).join(" "),
-    actions: [{ type: "browser", verb, url, text, script, files }],
+    actions: [{ type: "browser", verb, url, text, script, files, fields: nonEmpty(fields) }],
   };
 }
 

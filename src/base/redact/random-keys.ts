@@ -1,0 +1,142 @@
+/** Keys of no known format and with nothing around them to say what they are, recognised by looking generated. */
+
+import { scan, textBefore } from "./finder.ts";
+import { isNotAKey, isPublicData, NAMES_IDENTIFIER } from "./lookalikes.ts";
+import { hasBothCases, isHex, piecesOf, randomnessBits, UUID } from "./randomness.ts";
+import type { Span } from "./secret.ts";
+
+const KIND = "random";
+const RUN = /[\w+/.~-]{20,}={0,2}|-----BEGIN (?:[A-Z\d]{1,16} ){0,3}(?:CERTIFICATE|PUBLIC|SIGNATURE|CRL)/g;
+/** Names in one case, and plain paths, have none of these steps. */
+const MIXED = /\d[A-Za-z]|[a-z][A-Z]|[A-Z]\d/;
+const PUBLIC_BLOCK =
+  /[A-Z ]{0,16}-----(?:[A-Za-z\d+/=]{1,80}(?=[\r\n"']|\\[nr]| [\w+/]{40}| -|$)|\s|\\{1,4}[nr]){0,512}/y;
+
+/** A prefix that says "key". After it less randomness is needed, and hexadecimal digits will do. */
+const KEY_PREFIX =
+  /^(?:[A-Za-z\d]{1,16}[_.-]){0,3}?(?:sk|ak|rk|sak|pat|key|apikey|api|tok|tkn|token|sec|secret|live|priv|auth)[_.-]|_secret_/i;
+const HEX_KEY = new RegExp(
+  String.raw`^(?!.*(?:cache|idempot|commit|sha|build))(?:(?:[a-z\d]{1,16}[_-]){0,2}(?:sk|ak|pat|key|apikey|tok|token|secret|live)[_-]|(?:[a-z\d]{1,16}_){0,2}api_|[a-z]{2,8}_(?:test|prod)_)(?:[a-z\d]{1,8}[_-]){0,2}(?:[\da-f]{24,128}|${UUID.source})$`,
+  "i",
+);
+/** A vendor's short prefix before a long number, or two long numbers, which no digest or UUID is. */
+const HEX_PARTS = new RegExp(
+  String.raw`^(?:(?!(?:blob|tree|git|rev|ref|hash|cache|build|test|image|layer|data|node|lock|src|out|log|db|v\d*)_)[a-z][a-z\d]{1,4}_(?:v\d_)?[\da-f]{32,128}|SK[\da-f]{32}|(?:[a-z\d]{1,8}\.)?(?:${UUID.source}\.)?[\da-f]{32}\.[\da-f]{32})$`,
+);
+/** Before the secret half of `id:secret`. */
+const KEY_ID = new RegExp(String.raw`(?:${UUID.source}|\b\d\/\d{12,20}):$`);
+const PREFIX = /^[A-Za-z][A-Za-z\d]{1,15}[_-]/;
+const FILE_OR_HOST = /\.(?:[a-z][a-z\d]{0,3}|jsonl|woff2|xhtml|local|internal|onion|cloud|sqlite|bundle)$/;
+const HOST = /^(?:\/\/|(?:[\w-]+\.)+[a-z]{2,}\/|\d{2,5}\/)/;
+const FOLDER = /^\.?(?:[A-Z]?[a-z]{2,}(?:[_.-][a-z\d]+)*|\.)$/;
+/** After these, a URL names a document, a video or a file. */
+const CONTENT_SEGMENT =
+  /^(?:d|e|s|p|c|id|u|dp|fi|fo|docs?|documents?|files?|folders?|drives?|items?|design|board|proto|channel|playlist|tracks?|album|artist|episode|show|watch|embed|status|posts?|pages?|photos?|images?|videos?|assets|static|_next|chunks|blobs?|tree|commit|ip[fn]s|tx|address|users?|customers?|orders?|sessions?|deployments?|projects?|artifacts?|runs?|jobs?|messages?|threads?|records?|objects?|events?|spreadsheets|calendars|packages|maps|place)$/;
+const CONTENT_HOST =
+  /(?:^|[./])(?:github|githubusercontent|gitlab|google|googleusercontent|gstatic|youtube|spotify|vercel|notion|medium|linkedin|twitter|x|amazon|sharepoint|dropbox|stackoverflow|npmjs|imgur|unsplash|cloudfront|\w*cdn|img|images|static|media)\.[\w.]+$/;
+
+const MIN_LENGTH = { keyPrefix: 16, prefix: 20, bare: 24, bareOneCase: 32 };
+const MIN_BITS = { keyPrefix: 0, other: 3 };
+const MIN_BITS_EACH = 0.1;
+
+/** The stretch of pieces with the most evidence of randomness, which leaves out the words before and after a key. */
+function mostRandomStretch(pieces: string[]): { pieces: string[]; bits: number } {
+  const scores = pieces.map((piece) => (isHex(piece) ? 0 : randomnessBits(piece)));
+  let best = { from: 0, to: 0, bits: 0 };
+  for (let from = 0, to = 0, bits = 0; to < pieces.length; to++) {
+    bits += scores[to] ?? 0;
+    if (bits < 0) [from, bits] = [to + 1, 0];
+    else if (bits >= best.bits) best = { from, to: to + 1, bits };
+  }
+  // A short piece of a key can read like a word by chance, but is seldom written like one.
+  const isOdd = (at: number): boolean =>
+    /[a-z\d][A-Z]|[A-Z]{2}[a-z]|\d[a-z]/.test(pieces[at] ?? "") && (scores[at] ?? 0) > -4;
+  while (best.bits > 0 && isOdd(best.from - 1)) best.from--;
+  while (best.bits > 0 && isOdd(best.to)) best.to++;
+  return { pieces: pieces.slice(best.from, best.to), bits: best.bits };
+}
+
+function isRandomKey(word: string): boolean {
+  if (word.length < 20 || FILE_OR_HOST.test(word.slice(-10))) return false;
+  const head = word.slice(0, 256);
+  if (HEX_KEY.test(head)) return true;
+  const hasKeyPrefix = KEY_PREFIX.test(head);
+  if (isPublicData(head) || (!head.includes("_secret_") && isNotAKey(head, hasKeyPrefix))) return false;
+
+  if (HEX_PARTS.test(head)) return true;
+
+  const { pieces, bits } = mostRandomStretch(piecesOf(head));
+  const letters = pieces.filter((piece) => !isHex(piece));
+  const longest = Math.max(0, ...letters.map(({ length }) => length));
+  const isMixed = letters.some(hasBothCases);
+  // In one case, separators lie between words. In a key of both cases they may be part of its alphabet.
+  const length = isMixed ? pieces.join("-").length : longest;
+  if (longest < 8 || length / pieces.length < 4) return false;
+  if (hasKeyPrefix && length >= MIN_LENGTH.keyPrefix && bits > MIN_BITS.keyPrefix) return true;
+  const needed = PREFIX.test(head) && (isMixed || longest >= 24) ? "prefix" : isMixed ? "bare" : "bareOneCase";
+  const size = letters.join("").length;
+  return size >= 14 && length >= MIN_LENGTH[needed] && bits >= Math.max(MIN_BITS.other, size * MIN_BITS_EACH);
+}
+
+function keyAt(start: number, word: string): Span[] {
+  return isRandomKey(word) ? [{ start, end: start + word.length, kind: KIND }] : [];
+}
+
+/** Judges the names between slashes one by one. `isJudged` gets each with the one before it. */
+function keysInSegments(start: number, run: string, isJudged: (segment: string, before: string) => boolean): Span[] {
+  let offset = start;
+  return run.split("/").flatMap((segment, index, segments) => {
+    const at = offset;
+    offset += segment.length + 1;
+    return segment.length >= 20 && isJudged(segment, segments[index - 1] ?? "") ? keyAt(at, segment) : [];
+  });
+}
+
+function isPath(run: string, lead: string): boolean {
+  if (/^(?:~|\.\.?)\//.test(run) || /[$}]$/.test(lead) || FILE_OR_HOST.test(run.slice(-10))) return true;
+  const folders = run.slice(0, 512).split("/");
+  const named = folders.filter((name) => FOLDER.test(name) && (name.length > 2 || name === "."));
+  if (named.length === 0) return false;
+  // Base64 has a short word between two slashes now and then.
+  const isBase64 =
+    /^[A-Za-z\d+/]+=*$/.test(run) && (/[+=]/.test(run) || !named.includes(folders[0] || (folders[1] ?? "")));
+  return !isBase64 || named.join("").length > run.slice(0, 512).length / 8;
+}
+
+function keysInRun(start: number, run: string, lead: string): Span[] {
+  if (/^[\da-f]{32}$/.test(run) && KEY_ID.test(lead)) return [{ start, end: start + run.length, kind: KIND }];
+  const isAfterName = NAMES_IDENTIFIER.test(lead);
+  if (!run.includes("/")) return isAfterName || lead.endsWith("\\") ? [] : keyAt(start, run);
+  const hasKeyPrefix = (segment: string): boolean => KEY_PREFIX.test(segment.slice(0, 80));
+  const host = HOST.exec(run.slice(0, 256))?.[0];
+  if (host !== undefined && (!/^[\d/]+$/.test(host) || lead.endsWith(":"))) {
+    const isContent = CONTENT_HOST.test(/^\/*([^/]{0,100})/.exec(run)?.[1] ?? "");
+    return keysInSegments(start, run, (segment, before) =>
+      before === "" ? false : hasKeyPrefix(segment) || !(isContent || CONTENT_SEGMENT.test(before)),
+    );
+  }
+  // In sed's `s/old/new/`, the slashes only divide.
+  if (run.startsWith("s/") && /\/g?$/.test(run.slice(-2))) return keysInSegments(start, run, () => true);
+  if (isPath(run, lead)) return keysInSegments(start, run, hasKeyPrefix);
+  return isAfterName ? [] : keyAt(start, run);
+}
+
+export function findRandomKeys(text: string): Span[] {
+  if (text.length < 20) return [];
+  let publicUntil = 0;
+  return scan(text, RUN, (end, { 0: found, index }) => {
+    if (found.startsWith("-----BEGIN ")) {
+      PUBLIC_BLOCK.lastIndex = end;
+      publicUntil = end + (PUBLIC_BLOCK.exec(text)?.[0].length ?? 0);
+    }
+    if (index < publicUntil || !MIXED.test(found)) return undefined;
+    // An escape such as `\n` or `%3D`, and a flag's dashes or a sentence's full stop, are no part of the key.
+    const skipped = text[index - 1] === "\\" ? /^[nrt]/ : text[index - 1] === "%" ? /^[\dA-F]{2}/ : /^--(?=[a-z]{3})/;
+    const start = index + (skipped.exec(found)?.[0].length ?? 0);
+    let stop = end;
+    while (text[stop - 1] === ".") stop--;
+    // Before `=` and a value, it is a name.
+    if (text[stop - 1] === "=" && /[\w"'$]/.test(text.charAt(stop)) && !/["']/.test(text.charAt(index - 1))) stop--;
+    return keysInRun(start, text.slice(start, stop), textBefore(text, start));
+  });
+}
