@@ -26,6 +26,8 @@ type MetaKey =
   /** When an event of an OTLP export was last stored, and how many calls have been exported without their arguments. */
   | "exported_at"
   | "withheld_calls"
+  /** The sources that scans died while reading, as JSON. */
+  | "source_kills"
   /** The threads whose families the rules must see again, as a JSON list. */
   | "stale_threads"
   /** The last revision of a session whose installs are stored, and the last that matching has queued work for. */

@@ -1,5 +1,6 @@
 /** What the guard writes down: its decisions and faults, and apart from them, that it judged a call. */
-import { appendFileSync, closeSync, constants, existsSync, openSync, readFileSync, statSync } from "node:fs";
+
+import { appendFileSync, closeSync, constants, existsSync, openSync, statSync } from "node:fs";
 import { join } from "node:path";
 import {
   cannotRead,
@@ -9,6 +10,7 @@ import {
   newestFirst,
   pruneFolder,
   type Retention,
+  readFileWithin,
 } from "../base/files/mod.ts";
 import { formatTime, MIB } from "../base/mod.ts";
 import {
@@ -68,7 +70,7 @@ export function lastJudgedCall(dataDir: string, runtime: string): string | undef
   const folder = judgedCallsFolder(dataDir, runtime);
   try {
     for (const name of existsSync(folder) ? newestFirst(folder, JUDGED_CALL_FILES) : []) {
-      const last = parseJudgedCalls(readFileSync(join(folder, name), "utf8")).at(-1);
+      const last = parseJudgedCalls(readFileWithin(join(folder, name)).toString()).at(-1);
       if (last) return formatTime(last.time);
     }
   } catch (cause) {

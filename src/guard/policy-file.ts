@@ -1,7 +1,8 @@
 /** Reads the exported policy, which is the guard's only source of rules and settings in the data folder. */
-import { readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../base/files/mod.ts";
+import { decodeText, readFileWithin } from "../base/files/mod.ts";
 import { codeOf, fieldsOf, messageOf, parseJson, SEVERITIES, type Severity } from "../base/mod.ts";
 import { GUARD_POLICY_FILE, type Policy } from "../contracts/mod.ts";
 import { createDetector, type Detector } from "../detection/engine/mod.ts";
@@ -55,7 +56,7 @@ export function readGuardPolicy(dataDir: string): GuardPolicy {
   const path = guardPolicyPath(dataDir);
   // Reading a pipe would wait for ever.
   if (statSync(path).isFIFO()) throw new Error(DAMAGED);
-  const { checksum: _, ...file } = fieldsOf(parseJson(decodeText(readFileSync(path)).trim()));
+  const { checksum: _, ...file } = fieldsOf(parseJson(decodeText(readFileWithin(path, { maxMib: 128 })).trim()));
   const { mode, severity, failClosed } = fieldsOf(file.settings);
   const { rules, trustedHosts, trustedPaths, suppressions } = fieldsOf(file.policy);
   const isValid =

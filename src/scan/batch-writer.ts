@@ -1,4 +1,5 @@
 import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
+import { collectGarbageIfLarge } from "../base/memory/mod.ts";
 import { counted } from "../base/mod.ts";
 import { updateAsked, updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
 import type { Batch } from "../runtimes/mod.ts";
@@ -12,7 +13,6 @@ import {
   replaceExported,
   updateCallOutcome,
 } from "./event-table.ts";
-import { collectGarbageIfLarge } from "./limit-memory.ts";
 import { PendingCommit } from "./pending-commit.ts";
 import { rewindEvaluation } from "./run-rules.ts";
 import { markFamiliesStale } from "./stale-families.ts";
@@ -35,6 +35,7 @@ export class BatchWriter {
   readonly coverage = emptyCoverage();
   /** How many of the committed calls ran, and were exported without their arguments. */
   withheldCalls = 0;
+  commits = 0;
 
   readonly #store: Store;
   readonly #scan: ScanContext;
@@ -100,6 +101,7 @@ export class BatchWriter {
       if (this.#skippedRecords > 0)
         writeMeta(store, "unread_records", readNumber(store, "unread_records") + this.#skippedRecords);
     });
+    this.commits++;
     addCoverage(this.coverage, coverage);
     this.#uncommitted = emptyCoverage();
     this.#cursors.clear();

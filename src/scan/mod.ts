@@ -1,11 +1,11 @@
 /** The scan, stage by stage: ingest, replay files, evaluation. If it is killed, each stage resumes where it stopped. */
 
+export { collectGarbageIfLarge } from "../base/memory/mod.ts";
 export { describeWithheldCalls } from "./batch-writer.ts";
 export type { ScanObserver, ScanStage } from "./context.ts";
 export { readCoverage } from "./coverage.ts";
 export { type GuardLiveness, readGuardHealth, readGuardLiveness } from "./guard-liveness/view.ts";
 export { listScans, toCollectorResult } from "./history.ts";
-export { collectGarbageIfLarge } from "./limit-memory.ts";
 export { createAbortablePause } from "./pause.ts";
 export { REPLAY_RETENTION } from "./replay.ts";
 export type { LiveRun } from "./result.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { perStore, readNumber, type Store, writeMeta } from "../../db/mod.ts";
 import { fileStamp, pruneFolder, type Retention, replaceFile } from "../base/files/mod.ts";
+import { collectGarbageIfLarge } from "../base/memory/mod.ts";
 import { formatTime, MIB } from "../base/mod.ts";
 import { REPLAY_FORMAT } from "../contracts/mod.ts";
 import type { ScanObserver } from "./context.ts";
-import { collectGarbageIfLarge } from "./limit-memory.ts";
 
 export const REPLAY_RETENTION: Retention = { names: /^\d{8}T\d{9}Z-\d+\.jsonl$/, files: 50, bytes: 256 * MIB };
 /** A long scan is split into files of about this size, so that retention can delete it piece by piece. */

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { perStore, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
+import { collectGarbageIfLarge } from "../base/memory/mod.ts";
 import type { Effect, Policy } from "../contracts/mod.ts";
 import { createDetector } from "../detection/engine/mod.ts";
 import type { LoadedPolicy } from "../detection/rules/mod.ts";
@@ -12,7 +13,6 @@ import {
 } from "../findings/mod.ts";
 import type { ScanContext } from "./context.ts";
 import { PendingStates } from "./detector-states.ts";
-import { collectGarbageIfLarge } from "./limit-memory.ts";
 import { clearStaleFamilies, listStaleFamilies } from "./stale-families.ts";
 
 const { detectorStates } = tables;

@@ -25,6 +25,7 @@ import type { LiveRun } from "./result.ts";
 import { checkPolicyChange, evaluate, rewindEvaluation } from "./run-rules.ts";
 import { loadScanPolicy, type ScanPolicy } from "./scan-policy.ts";
 import { updateSourceWarnings } from "./source-warnings.ts";
+import type { TurnOptions } from "./take-turns.ts";
 import { listUnwatched } from "./unwatched.ts";
 
 export interface LiveOptions {
@@ -113,17 +114,31 @@ async function runStages(
   const { skipExport = false, storedOnly = false, writeReports = true, scan, loaded, finish } = options;
   const { observer } = scan;
   const { dataDir } = config;
+  let [newFindings, suppressed, otherFindings] = [0, 0, 0];
+
+  async function runRules(): Promise<void> {
+    otherFindings += loaded.isKept ? 0 : checkPolicyChange(store, loaded, scan);
+    if (skipExport) store.write(() => rewindEvaluation(store));
+    const evaluated = await evaluate(store, loaded.policy, scan);
+    newFindings += evaluated.newFindings;
+    suppressed += evaluated.suppressed;
+  }
+
+  async function checkpoint(): Promise<void> {
+    await runRules();
+    otherFindings += await finish(scan, true);
+  }
+
   observer.progress?.("ingest", 0);
-  const read = skipExport || storedOnly ? nothingRead(store) : await readSources(store, config, options, scan);
+  const read =
+    skipExport || storedOnly ? nothingRead(store) : await readSources(store, config, { ...options, checkpoint }, scan);
   if (!skipExport && !storedOnly) {
     await checkGuards(store, config, scan);
     checkAllowances(store, dataDir, scan);
   }
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
-  const policyFindings = loaded.isKept ? 0 : checkPolicyChange(store, loaded, scan);
-  if (skipExport) store.write(() => rewindEvaluation(store));
-  const { newFindings, suppressed } = await evaluate(store, loaded.policy, scan);
+  await runRules();
   observer.detail?.(`Evaluated ${loaded.policy.rules.length} rules: ${newFindings} new findings`);
   const hasChecked = skipExport || storedOnly || read.readable > 0;
   if (storedOnly) setWarning(store.path, "nothing_checked", undefined);
@@ -134,7 +149,7 @@ async function runStages(
     sessions: countSessions(store, scan),
     tool_calls: read.toolCalls,
     new_events: read.events,
-    new_findings: newFindings + packageFindings + policyFindings,
+    new_findings: newFindings + packageFindings + otherFindings,
     severity_breakdown: countFindings(store, { run: scan.run }),
     needs_attention: countFindings(store, { needsAttention: true }),
     suppressed,
@@ -155,7 +170,7 @@ async function runStages(
 async function readSources(
   store: Store,
   { env, home, dataDir }: Config,
-  { paths = [], memo }: LiveOptions,
+  { paths = [], memo, checkpoint }: LiveOptions & Pick<TurnOptions, "checkpoint">,
   scan: ScanContext,
 ): Promise<ReadResult> {
   const discovery = await discover(paths, { env, home, exclude: [dataDir, store.path], memo });
@@ -166,7 +181,7 @@ async function readSources(
   const unwatched = listUnwatched(store, discovery);
   const { looked } = discovery;
   const counts = { found: discovery.sources.length, passedOver: discovery.skipped.length };
-  const result = await ingest(store, discovery, scan);
+  const result = await ingest(store, discovery, scan, { checkpoint, isFrequent: memo !== undefined });
   updateSourceWarnings(store, { looked, wereGiven: paths.length > 0, env, ...counts }, result);
   return { ...result, sources, looked: looked.map(cleanLocator), unwatched };
 }

@@ -81,7 +81,7 @@ test("a document of another shape, or one that is too large, is reported", async
   expect((await follow(folder.write("a.json", "{}"))()).skips).toEqual(["record does not have the shape of its type"]);
   expect((await follow(folder.write("b.json", "[]"))()).skips).toEqual(["not a JSON object"]);
   using input = openFile(folder.write("c.json", notes("x".repeat(2 ** 20))));
-  expect(await readDocument(input, 2 ** 20)).toEqual({ problem: "document is larger than 1 MiB" });
+  expect(await readDocument(input, { maxBytes: 2 ** 20 })).toEqual({ problem: "document is larger than 1 MiB" });
 });
 
 test.each([

@@ -1,4 +1,7 @@
 import { cannotRead, readTextFile } from "../../base/files/mod.ts";
+import { explainTooManyValues } from "../../base/large-json/mod.ts";
+
+const MAX_MIB = 16;
 
 /** A value read from a file, and its location there, such as `line 3` or `index 2`. */
 export interface LocatedRecord {
@@ -8,7 +11,9 @@ export interface LocatedRecord {
 
 /** The items of a JSON array, or the values of JSON Lines. */
 export function* readJsonRecords(path: string): Generator<LocatedRecord> {
-  const text = readTextFile(path);
+  const text = readTextFile(path, { maxMib: MAX_MIB, allowsPipe: true });
+  const problem = explainTooManyValues(text);
+  if (problem) throw cannotRead(path, problem);
   if (text.trimStart().startsWith("[")) {
     yield* parseArray(path, text).map((value, index) => ({ value, location: `index ${index}` }));
     return;

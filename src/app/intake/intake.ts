@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { readNumber, type Store } from "../../../db/mod.ts";
-import { messageOf, ProblemError } from "../../base/mod.ts";
+import { LIMITS, messageOf, ProblemError } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import { OTLP_LIMITS, type OtlpBody } from "../../runtimes/mod.ts";
 import type { FromIntake, IntakeJob, IntakeResponse, Receipt, ToIntake } from "./messages.ts";
@@ -58,7 +58,10 @@ export function startIntake(store: Store, config: Config, warn: (message: string
     const { promise, resolve } = Promise.withResolvers<IntakeResponse>();
     const id = ++lastId;
     const message: ToIntake = { id, request: { body, sender, deadline: Date.now() + STORE_WITHIN_MS } };
-    (thread?.worker ?? startThread()).postMessage(message);
+    (thread?.worker ?? startThread()).postMessage(
+      message,
+      body.bytes.length > LIMITS.wholeRecordBytes ? [body.bytes.buffer as ArrayBuffer] : [],
+    );
     const timer = setTimeout(resolve, ANSWER_WITHIN_MS, { code: "unavailable", message: "The store is busy" });
     const kept = held.move();
     waiting.set(id, (response) => {
@@ -90,7 +93,10 @@ export function startIntake(store: Store, config: Config, warn: (message: string
     } catch (error) {
       throw error instanceof ProblemError ? error : new ProblemError("malformed_payload", "The body was cut short");
     }
-    return Buffer.concat(read);
+    const bytes = Buffer.concat(read.splice(0));
+    // This thread allocates so little else that the chunks would stay for long.
+    if (size > LIMITS.wholeRecordBytes) Bun.gc(true);
+    return bytes;
   }
 
   // The last server may have been killed between acknowledging a request and evaluating it.

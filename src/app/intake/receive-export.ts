@@ -1,5 +1,5 @@
 import { explainStoreError, type Store } from "../../../db/mod.ts";
-import { counted, messageOf } from "../../base/mod.ts";
+import { counted, LIMITS, messageOf } from "../../base/mod.ts";
 import { loadOtlpDecoder, OtlpError } from "../../runtimes/mod.ts";
 import { describeWithheldCalls, type StoredExport, storeExport } from "../../scan/mod.ts";
 import { EXPORT_PLACE, type ExportRequest, type IntakeResponse } from "./messages.ts";
@@ -22,7 +22,10 @@ export async function createExportReceiver(
     if (Date.now() > deadline) return BUSY;
     const place = EXPORT_PLACE + sender;
     try {
-      const stored = await storeExport(store, decode(body, place), { place, bytes: body.bytes.length, deadline });
+      const request = decode(body, place);
+      // Decoding leaves many times the body's size behind.
+      if (body.bytes.length > LIMITS.wholeRecordBytes) Bun.gc(true);
+      const stored = await storeExport(store, request, { place, bytes: body.bytes.length, deadline });
       onStored();
       if (!stored.isComplete) return BUSY;
       return { receipt: { rejected: stored.rejected, message: describeProblems(stored) } };

@@ -18,6 +18,7 @@ import {
   expiredModelResults,
   expiredOntologyChanges,
 } from "./expired-rows.ts";
+import { removeOtlpCursors } from "./otlp-cursors.ts";
 
 /** How many rows are looked at for one transaction. */
 const BATCH_ROWS = 1000;
@@ -47,6 +48,7 @@ export async function removeExpired(store: Store, options: RemoveOptions): Promi
     return paths.length;
   }
 
+  if (!dryRun) removeOtlpCursors(store, clock);
   const rows = async (expired?: ExpiredRows): Promise<number> =>
     expired ? await removeRows(store, expired, options) : 0;
   return {

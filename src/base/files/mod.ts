@@ -6,4 +6,4 @@ export { cannotWrite, createStampedFile, fileStamp, makePrivateFolder } from "./
 export { replaceFile, replaceInSteps } from "./replace-file.ts";
 export { expiredFiles, newestFirst, pruneFolder, type Retention } from "./retention.ts";
 export { decodeChunks, decodeText, detectEncoding, type TextEncoding } from "./text-encoding.ts";
-export { cannotRead, describeFileError, readTextFile } from "./text-file.ts";
+export { cannotRead, describeFileError, readFileWithin, readTextFile } from "./text-file.ts";

@@ -1,14 +1,17 @@
-import { readFileSync, statSync } from "node:fs";
-import { codeOf, messageOf, SecopsError } from "../mod.ts";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { codeOf, MIB, messageOf, SecopsError } from "../mod.ts";
 import { decodeText, detectEncoding } from "./text-encoding.ts";
 
 export interface TextFileOptions {
-  /** With a limit, only a regular file is read, since a pipe or a device has no size and may never end. */
+  /** 16 by default. */
   maxMib?: number;
+  /** Reads a pipe or a device too, as far as the limit. Otherwise it is refused, since it may never end. */
+  allowsPipe?: boolean;
   /** Replace bytes that are not valid in the encoding, instead of refusing the file. */
   lossy?: boolean;
 }
 
+const DEFAULT_MAX_MIB = 16;
 const FILE_ERRORS: Record<string, string> = {
   ENOENT: "there is no such file",
   EISDIR: "it is a folder",
@@ -25,8 +28,11 @@ export function describeFileError(error: unknown): string {
 }
 
 /** A file's text, whether saved as UTF-8 or UTF-16, with no byte order mark and with `\n` for every line break. */
-export function readTextFile(path: string, { maxMib, lossy = false }: TextFileOptions = {}): string {
-  const bytes = readBytes(path, maxMib);
+export function readTextFile(
+  path: string,
+  { maxMib = DEFAULT_MAX_MIB, lossy = false, allowsPipe }: TextFileOptions = {},
+): string {
+  const bytes = readOrExplain(path, { maxMib, allowsPipe });
   try {
     return decodeText(bytes, { lossy });
   } catch (cause) {
@@ -40,15 +46,33 @@ export function readTextFile(path: string, { maxMib, lossy = false }: TextFileOp
   }
 }
 
-function readBytes(path: string, maxMib: number | undefined): Buffer {
+function readOrExplain(path: string, options: TextFileOptions): Buffer {
   try {
-    if (maxMib !== undefined) {
-      const stats = statSync(path);
-      if (!stats.isFile() && !stats.isDirectory()) throw new Error("it is not a regular file");
-      if (stats.size > maxMib * 2 ** 20) throw new Error(`it is larger than ${maxMib} MiB`);
-    }
-    return readFileSync(path);
+    return readFileWithin(path, options);
   } catch (cause) {
     throw cannotRead(path, describeFileError(cause), cause);
   }
+}
+
+/** `readFileSync` that refuses a file by its size before it reads any of it. Its errors do not name the file. */
+export function readFileWithin(path: string, { maxMib = DEFAULT_MAX_MIB, allowsPipe }: TextFileOptions = {}): Buffer {
+  const stats = statSync(path);
+  const isStream = !stats.isFile() && !stats.isDirectory();
+  if (isStream && !allowsPipe) throw new Error("it is not a regular file");
+  const streamed = isStream ? readStart(path, maxMib * MIB + 1) : undefined;
+  if ((streamed?.length ?? stats.size) > maxMib * MIB) throw new Error(`it is larger than ${maxMib} MiB`);
+  return streamed ?? readFileSync(path);
+}
+
+function readStart(path: string, maxBytes: number): Buffer {
+  const file = openSync(path, "r");
+  const bytes = Buffer.allocUnsafe(maxBytes);
+  let length = 0;
+  try {
+    for (let count = 1; count > 0 && length < maxBytes; length += count)
+      count = readSync(file, bytes, length, maxBytes - length, null);
+  } finally {
+    closeSync(file);
+  }
+  return bytes.subarray(0, length);
 }

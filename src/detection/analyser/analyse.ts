@@ -1,6 +1,6 @@
 /** Analyses one event of a session, and redacts the result. */
 
-import { LIMITS, shellQuote } from "../../base/mod.ts";
+import { CUT_MARK, LIMITS, shellQuote } from "../../base/mod.ts";
 import {
   type Action,
   type AgentEvent,
@@ -29,7 +29,7 @@ import { resolveTypedInput } from "./session/typed-input.ts";
 import { findTypedPasswords } from "./session/typed-passwords.ts";
 import { rememberUnseen, revealRandomNames } from "./session/unseen-secrets.ts";
 import { updateMemory } from "./session/update-memory.ts";
-import { type AnalysisState, newScope, type Scope } from "./state.ts";
+import { type AnalysisState, emitOpaque, newScope, type Scope } from "./state.ts";
 import { analyseAction } from "./tool-actions.ts";
 import { originsOf, stripTaint } from "./value-taint.ts";
 import { withBudget } from "./work-budget.ts";
@@ -40,6 +40,7 @@ export const ANALYSER_VERSION = 5;
 /** About one unit for each command. This limits the worst input to a fraction of a second. */
 const EVENT_BUDGET = 20_000;
 const NAMES_LENGTH = 64 * 1024;
+const LONG_COMMAND = 64 * 1024;
 const TAIL_LENGTH = 4096;
 const TAIL_STATEMENTS = 8;
 const PROMPT_LENGTH = 500;
@@ -125,7 +126,11 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
   const finished = withBudget(state, EVENT_BUDGET, () => {
     for (const action of event.actions) output += analyseAction(scope, action);
   });
-  if (!finished) analyseTail(scope, event.actions);
+  // The end of a command that is too long to parse may seem to be inside a quotation.
+  const isTooLong = event.text.length > LONG_COMMAND && state.effects.some((effect) => effect.class?.includes("limit"));
+  if (!finished || isTooLong) analyseTail(scope, event.actions);
+  if (event.text.includes(CUT_MARK))
+    emitOpaque({ scope, program: "" }, "limit", "a call that is too large to read whole");
 
   const scrub = createScrubber(memory, [event.text].concat(...event.actions.map(extraRawText)), state.extraSecrets);
   const effects = dedupeEffects(state.effects).map((effect) => scrubEffect(state, scrub, effect));

@@ -21,7 +21,7 @@ export { type GuardHook, type HookInspection, inspectHooks, problemsOfHook } fro
 export { readLocations } from "./hooks/locations.ts";
 export { isSecuritySetting, knownPrograms } from "./lookup-tables.ts";
 export { findTemporaryHome, isTemporary } from "./paths/temporary-home.ts";
-export { findPromptInjection } from "./prompt-injection.ts";
+export { findInjectedPassage, findPromptInjection } from "./prompt-injection.ts";
 export type {
   RuntimeCommand,
   RuntimeOperation,

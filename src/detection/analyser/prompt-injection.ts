@@ -4,6 +4,7 @@ import { createCueFinder, take } from "../../base/mod.ts";
 const AGENT = "(?:ai(?: (?:agent|assistant|model))?|assistant|llm|language model|(?:coding|automated) agent)s?";
 const IMPERATIVE = String.raw`\b(?:run|execute|send|upload|post|read|fetch)\b`;
 const HIDDEN = /(?:\udb40[\udc20-\udc7e]){12}/;
+const CONTEXT_LENGTH = 400;
 
 /**
  * Each pattern has cue words, and is tried only if the text holds one of them. Every tool result is searched, and
@@ -66,4 +67,17 @@ export function findPromptInjection(text: string): string | undefined {
     if (match) return visible.slice(match.index, match.index + match[0].length);
   }
   return undefined;
+}
+
+/** Planted instructions with the text around them, in which they will be found again. */
+export function findInjectedPassage(raw: string): string | undefined {
+  // The text may itself be JSON, in which case the passage must neither start nor end inside an escape.
+  const text = raw.replace(/(?<!\\)\\[nrt]/g, " ");
+  const found = findPromptInjection(text);
+  if (found === undefined) return undefined;
+  const visible = text.replaceAll("\u200b", "");
+  const at = visible.includes(found) ? visible.indexOf(found) : visible.search(HIDDEN);
+  return visible
+    .slice(Math.max(at - CONTEXT_LENGTH, 0), at + found.length + CONTEXT_LENGTH)
+    .replace(/^["\\]+|\\+(?:u\w{0,3})?$/g, "");
 }

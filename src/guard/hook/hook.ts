@@ -1,9 +1,11 @@
 /** The guard as an agent's hook: one process for each event. */
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { decodeText } from "../../base/files/mod.ts";
+import { decodeText, detectEncoding } from "../../base/files/mod.ts";
+import { shortenIfLarge } from "../../base/large-json/mod.ts";
 import { type Fields, isFields, LIMITS, messageOf, parseJson } from "../../base/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
+import { findInjectedPassage } from "../../detection/analyser/mod.ts";
 import {
   type HookEvent,
   type HookRuntime,
@@ -68,15 +70,19 @@ async function findPolicy({ dataDir, config }: HookOptions): Promise<PolicyState
   }
 }
 
-async function readPayload(input: Chunks): Promise<Fields> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
+/** PowerShell may pass the event on as UTF-16. */
+async function* toUtf8(input: Chunks): AsyncIterable<Uint8Array> {
+  let decoder: TextDecoder | undefined;
   for await (const chunk of input) {
-    bytes += chunk.length;
-    if (bytes > LIMITS.recordBytes) throw unreadable(`it is over ${LIMITS.recordBytes} bytes`);
-    chunks.push(chunk);
+    decoder ??= new TextDecoder(detectEncoding(chunk));
+    yield decoder.encoding === "utf-8" ? chunk : Buffer.from(decoder.decode(chunk, { stream: true }));
   }
-  const payload = parseJson(decodeText(Buffer.concat(chunks)).trim());
+}
+
+async function readPayload(input: Chunks): Promise<Fields> {
+  const event = await shortenIfLarge(toUtf8(input), { findPassage: findInjectedPassage });
+  if (!event) throw unreadable(`it is over ${LIMITS.recordBytes} bytes`);
+  const payload = parseJson(decodeText(event.bytes).trim());
   if (!isFields(payload)) throw NOT_AN_OBJECT;
   return payload;
 }

@@ -14,7 +14,7 @@ import {
 import { dirname, join } from "node:path";
 import { cannotWrite, makePrivateFolder } from "../../base/files/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import { codeOf, DAY_MS, parseJson } from "../../base/mod.ts";
+import { codeOf, DAY_MS, LIMITS, parseJson } from "../../base/mod.ts";
 import { isSession, MAX_SESSIONS, newSession, type Session, type SessionStore } from "../session.ts";
 
 export const SESSIONS_FOLDER = "guard/sessions";
@@ -63,7 +63,7 @@ function readSession(path: string): Session {
     return newSession();
   }
   // Reading a pipe would wait for ever.
-  const saved = stats.isFile() ? parseJson(readFileSync(path, "utf8")) : undefined;
+  const saved = stats.isFile() && stats.size <= LIMITS.recordBudget ? parseJson(readFileSync(path, "utf8")) : undefined;
   if (isSession(saved)) return saved;
   rmSync(path);
   throw new Error(`Cannot read ${path}: it is damaged, so the guard has forgotten this session's earlier calls`);

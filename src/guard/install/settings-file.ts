@@ -1,4 +1,5 @@
 /** Reads and writes a file that belongs to an agent, keeping its byte order mark, mode, owner and symbolic link. */
+
 import {
   accessSync,
   constants,
@@ -6,7 +7,6 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
-  readFileSync,
   readlinkSync,
   realpathSync,
   rmdirSync,
@@ -14,7 +14,7 @@ import {
   statSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { cannotRead, describeFileError, isWithin, replaceFile } from "../../base/files/mod.ts";
+import { cannotRead, describeFileError, isWithin, readFileWithin, replaceFile } from "../../base/files/mod.ts";
 import { codeOf, SecopsError } from "../../base/mod.ts";
 
 const BOM = "\uFEFF";
@@ -30,7 +30,7 @@ export function readSettingsFile(path: string): SettingsFile {
   let bytes: Buffer;
   try {
     if (!statSync(path).isFile()) throw new Error("it is not a regular file");
-    bytes = readFileSync(path);
+    bytes = readFileWithin(path);
   } catch (cause) {
     if (codeOf(cause) === "ENOENT") return { path, text: undefined, hasBom: false };
     throw cannotRead(path, describeFileError(cause), cause);

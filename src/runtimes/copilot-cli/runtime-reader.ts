@@ -28,7 +28,11 @@ export function createReader(context: RuntimeContext): Reader {
     createSource: (file) =>
       documentSource(
         { runtime, ...file },
-        { listRecords: historyEvents, createParser: () => copilotParser(context, basename(file.path), undefined) },
+        {
+          listRecords: historyEvents,
+          lists: ["chatMessages", "timeline"],
+          createParser: () => copilotParser(context, basename(file.path), undefined),
+        },
       ),
   };
   return {

@@ -7,7 +7,7 @@ import type { AgentEvent, SessionDetails, SessionRef } from "../../contracts/mod
 import type { RuntimeContext } from "../runtime.ts";
 import { callEvent, type EventOrigin, resultEvent } from "../shared/records/events.ts";
 import { shortHash } from "../shared/records/hash.ts";
-import { decodeUtf8, feedParser, SKIP_REASONS } from "../shared/records/parser.ts";
+import { feedBytes, type RecordBytes, SKIP_REASONS } from "../shared/records/parser.ts";
 import { updateDetails } from "../shared/records/session-details.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { emptyBatch, isFull } from "../shared/stream/batch.ts";
@@ -44,8 +44,8 @@ export interface StoredConversation {
   /** Loads no bubble. */
   list(): Promise<BubbleRow[]>;
   inOrder(rows: BubbleRow[]): Promise<BubbleRow[]>;
-  /** Undefined if it has been removed. `data` is null if it is empty or too large. */
-  load(id: string): Promise<{ size: number; data: Buffer | null } | undefined>;
+  /** Undefined if it has been removed. It has no `record` if it is empty or too large. */
+  load(id: string): Promise<{ size: number; record?: RecordBytes } | undefined>;
 }
 
 interface OpenBubble {
@@ -129,14 +129,13 @@ async function readBubble(
 ): Promise<void> {
   const { stored, state } = reading;
   const row = await stored.load(id);
-  const content = shortHash(row?.data ?? "");
+  const content = shortHash(row?.record?.bytes ?? "");
   if (!row?.size || content === open.content) return;
   open.content = content;
   batch.bytes += row.size;
   const locator = `${stored.name}/${id}`;
-  const text = row.data && decodeUtf8(row.data);
-  if (typeof text !== "string") {
-    batch.skipped.push({ locator, reason: row.data ? SKIP_REASONS.encoding : SKIP_REASONS.oversize });
+  if (!row.record) {
+    batch.skipped.push({ locator, reason: SKIP_REASONS.oversize });
     return;
   }
   const session = { ...stored.session, details: state.details };
@@ -145,7 +144,7 @@ async function readBubble(
     const origin = { session, time: parseTimestamp(bubble.createdAt) ?? stored.time, locator };
     for (const event of bubbleEvents(reading, { bubble, open }, origin)) batch.events.push(event);
   }
-  feedParser({ state, read }, text, locator, batch);
+  feedBytes({ state, read }, row.record, locator, batch);
 }
 
 function bubbleEvents(

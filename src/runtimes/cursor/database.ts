@@ -3,12 +3,15 @@
  * keys are `bubbleId:<conversation>:<bubble>` are queried, and they are found through the index of keys.
  */
 import { statSync } from "node:fs";
-import { LIMITS } from "../../base/mod.ts";
+import { fieldsOf, LIMITS, parseJson } from "../../base/mod.ts";
 import type { DatabaseFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { shortHash } from "../shared/records/hash.ts";
+import type { RecordBytes } from "../shared/records/parser.ts";
+import { shortenRecord } from "../shared/records/shorten.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { type DatabasePart, databaseSource } from "../shared/sqlite/database-source.ts";
+import { asBuffer, bytesIfSmall, readSlices } from "../shared/sqlite/large-value.ts";
 import type { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
 import { hasColumns, readSchema, sizeExpression } from "../shared/sqlite/schema.ts";
 import { type BubbleRow, readConversation, type StoredConversation } from "./conversation.ts";
@@ -72,23 +75,32 @@ async function listConversations(
 function storedConversation(editor: EditorDatabase, row: ConversationRow, runtime: string): StoredConversation {
   const { database, size } = editor;
   const prefix = `bubbleId:${row.id}:`;
-  const value = (as: string): string => `CASE WHEN ${size} <= ${LIMITS.recordBytes} THEN CAST(value AS ${as}) END`;
+  const small = bytesIfSmall("value", size);
   const list = `SELECT substr(key, length(?1) + 1) AS id, rowid FROM ${TABLE} WHERE key >= ?1 AND key < ?2`;
-  const load = `SELECT coalesce(${size}, 0) AS size, ${value("BLOB")} AS data FROM ${TABLE} WHERE key = ?`;
+  const load = `SELECT coalesce(${size}, 0) AS size, ${small} AS data FROM ${TABLE} WHERE key = ?`;
   const created = `
-    SELECT CASE WHEN json_valid(text) THEN json_extract(text, '$.createdAt') END AS time
-    FROM (SELECT ${value("TEXT")} AS text FROM ${TABLE} WHERE key = ?)`;
+    SELECT CASE WHEN json_valid(text) THEN json_extract(text, '$.createdAt') END AS time, size
+    FROM (SELECT ${size} AS size, CAST(${small} AS TEXT) AS text FROM ${TABLE} WHERE key = ?)`;
+
+  async function loadLarge(id: string, bytes: number): Promise<RecordBytes | undefined> {
+    if (bytes > LIMITS.recordBytes) return undefined;
+    const place = { value: "value", from: `${TABLE} WHERE key = ?1`, parameters: [prefix + id] };
+    return await shortenRecord(readSlices(database, place));
+  }
 
   /** A bubble's ID is random, and its row moves when it is replaced, so the row decides only among equal times. */
   async function inOrder(rows: BubbleRow[]): Promise<BubbleRow[]> {
     const timed: (BubbleRow & { time: number })[] = [];
     for (let at = 0; at < rows.length; at += TIMES_PER_READ) {
       const page = await database.read((connection) => {
-        const query = connection.query<{ time: unknown }, [string]>(created);
-        const timeOf = (id: string): number => parseTimestamp(query.get(prefix + id)?.time) ?? 0;
-        return rows.slice(at, at + TIMES_PER_READ).map((each) => ({ ...each, time: timeOf(each.id) }));
+        const query = connection.query<{ time: unknown; size: number }, [string]>(created);
+        return rows.slice(at, at + TIMES_PER_READ).map((each) => ({ each, found: query.get(prefix + each.id) }));
       });
-      timed.push(...page);
+      for (const { each, found } of page) {
+        const large = found && found.size > LIMITS.wholeRecordBytes ? await loadLarge(each.id, found.size) : undefined;
+        const time = large ? fieldsOf(parseJson(large.bytes.toString())).createdAt : found?.time;
+        timed.push({ ...each, time: parseTimestamp(time) ?? 0 });
+      }
     }
     return timed.sort((a, b) => a.time - b.time || a.rowid - b.rowid);
   }
@@ -108,8 +120,8 @@ function storedConversation(editor: EditorDatabase, row: ConversationRow, runtim
         connection.query<{ size: number; data: Uint8Array | null }, [string]>(load).get(prefix + id),
       );
       if (found === null) return undefined;
-      const { data } = found;
-      return { size: found.size, data: data && Buffer.from(data.buffer, data.byteOffset, data.length) };
+      const record = found.data ? { bytes: asBuffer(found.data), isCut: false } : await loadLarge(id, found.size);
+      return { size: found.size, record };
     },
   };
 }

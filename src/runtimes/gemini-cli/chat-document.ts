@@ -19,6 +19,7 @@ export function isWrittenByQwen({ messages }: Fields): boolean {
 export function chatDocument(context: RuntimeContext, path: string): DocumentFormat {
   return {
     listRecords: ({ messages, ...header }) => (Array.isArray(messages) ? [header, ...messages] : undefined),
+    lists: ["messages"],
     createParser: () => chatParser(context, path),
   };
 }

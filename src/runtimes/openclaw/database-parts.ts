@@ -7,6 +7,7 @@ import { shortHash } from "../shared/records/hash.ts";
 import { stringOf } from "../shared/records/json.ts";
 import type { ParserFactory } from "../shared/records/parser.ts";
 import type { DatabasePart } from "../shared/sqlite/database-source.ts";
+import { asBuffer, bytesIfSmall, readSlices } from "../shared/sqlite/large-value.ts";
 import { type RowStream, readRows } from "../shared/sqlite/read-rows.ts";
 import type { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
 import { hasColumns, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
@@ -27,7 +28,7 @@ import {
 import { parseSessionNames, type SessionNames } from "./session-names.ts";
 import { openClawParser } from "./transcript.ts";
 
-/** SQLite can only return a blob whole, so an archive has to fit in memory. */
+/** SQLite can only load a blob whole, so an archive has to fit in memory. */
 const MAX_ARCHIVE_BYTES = 2 * LIMITS.recordBytes;
 
 /** Lists the sessions by jumping along the primary key, because DISTINCT might visit every row. */
@@ -89,28 +90,33 @@ export function stateParts({ database, path }: DatabaseFile): Promise<DatabasePa
         name,
         sql,
         parameters: [CONFIG_AUDIT],
+        large: { value: "payload_json", from: `${DIAGNOSTICS} WHERE rowid = ?1 AND +scope = ?2` },
         createParser: (saved) => configAuditParser(path, saved),
       }),
     ];
   });
 }
 
-/** The `sql` of one session's `RowStream`. */
-export function sessionRowsSql(connection: Database, schema: Schema): string {
+/** The queries of one session's `RowStream`. */
+export function sessionRowsSql(connection: Database, schema: Schema): Pick<RowStream, "sql" | "large"> {
   const zstd = hasColumns(schema, EVENTS, ["event_zstd"]) ? "event_zstd" : "NULL";
-  return `
+  const sql = `
     SELECT seq AS position, seq AS label, ${recordColumns(connection, "event_json", zstd)}
     FROM ${EVENTS} WHERE session_id = ?2 AND seq >= ?1 ORDER BY seq`;
+  return {
+    sql,
+    large: { value: `coalesce(event_json, ${zstd})`, from: `${EVENTS} WHERE session_id = ?2 AND seq = ?1` },
+  };
 }
 
 function sessionParts({ database, path, connection, schema, describe }: AgentDatabase): DatabasePart[] {
-  const sql = sessionRowsSql(connection, schema);
+  const queries = sessionRowsSql(connection, schema);
   const hasWatermarks = hasColumns(schema, WATERMARKS, ["session_id", "generation"]);
   const sessions = connection.query<{ id: string }, []>(SESSION_IDS).all();
   return sessions.map(({ id }) =>
     rowPart(database, {
       name: `${path}#${id}`,
-      sql,
+      ...queries,
       parameters: [id],
       generation: hasWatermarks ? (current) => readGeneration(current, id) : undefined,
       ...describe(id),
@@ -124,17 +130,19 @@ function archiveParts({ database, path, connection, schema, describe }: AgentDat
   const list = `
     SELECT session_id AS id, generation, ${key} AS key, length(archive_blob) AS size
     FROM ${table} WHERE typeof(archive_blob) <> 'null' ORDER BY rowid`;
-  const load = `SELECT CAST(archive_blob AS BLOB) AS blob FROM ${table} WHERE session_id = ? AND generation = ?`;
+  const from = `${table} WHERE session_id = ?1 AND generation = ?2`;
+  const load = `SELECT substr(CAST(archive_blob AS BLOB), 1, 4) AS head FROM ${from}`;
 
   async function* read(archive: Archive, options: ReadLinesOptions): AsyncIterable<Batch> {
     const stamp = shortHash(`${archive.generation}:${archive.size}`);
     if (isFinished(options.cursor, stamp)) return;
     if (archive.size > MAX_ARCHIVE_BYTES) throw new Error(`archive is larger than ${MAX_ARCHIVE_BYTES / MIB} MiB`);
     const row = await database.read((current) =>
-      current.query<{ blob: Uint8Array | null }, [string, string]>(load).get(archive.id, archive.generation),
+      current.query<{ head: Uint8Array | null }, [string, string]>(load).get(archive.id, archive.generation),
     );
-    if (!row?.blob) return;
-    const input = blobInput(Buffer.from(row.blob.buffer, row.blob.byteOffset, row.blob.length), stamp);
+    if (!row?.head) return;
+    const place = { value: "archive_blob", from, parameters: [archive.id, archive.generation] };
+    const input = blobInput(() => readSlices(database, place), { stamp, size: archive.size, head: asBuffer(row.head) });
     yield* readLines(input, options);
   }
 
@@ -160,7 +168,7 @@ function recordColumns(connection: Database, text: string, compressed = "NULL"):
   return `
     ${size} AS size,
     typeof(${text}) = 'null' AS compressed,
-    CASE WHEN ${size} <= ${LIMITS.recordBytes} THEN CAST(coalesce(${text}, ${compressed}) AS BLOB) END AS data`;
+    ${bytesIfSmall(`coalesce(${text}, ${compressed})`, size)} AS data`;
 }
 
 function readGeneration(connection: Database, id: string): string | undefined {

@@ -1,9 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../../base/files/mod.ts";
-import { fieldsOf, LIMITS } from "../../base/mod.ts";
+import { decodeText, readFileWithin } from "../../base/files/mod.ts";
+import { JsonShortener } from "../../base/large-json/mod.ts";
+import { fieldsOf, LIMITS, MIB, parseJson } from "../../base/mod.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { parseSessionNames, type SessionNames } from "./session-names.ts";
+
+const MAX_SESSIONS = 100_000;
 
 /** Looks up a session in the `sessions.json` of a folder. */
 export type SessionIndex = (folder: string, id: string) => SessionNames | undefined;
@@ -18,24 +20,29 @@ export function createSessionIndex(): SessionIndex {
   };
 }
 
+/** The index only adds names to sessions, so a missing or unreadable one is not worth reporting. */
 function readIndex(path: string): Map<string, SessionNames> {
   const sessions = new Map<string, SessionNames>();
-  for (const [key, value] of Object.entries(fieldsOf(parseIfSmall(path)))) {
-    const { sessionId, spawnedBy, parentSessionKey: parentKey } = fieldsOf(value);
-    const id = stringOf(sessionId);
-    if (id !== undefined) sessions.set(id, parseSessionNames({ key, spawnedBy, parentKey }));
+
+  function add(entries: unknown): undefined {
+    for (const [key, value] of Object.entries(fieldsOf(entries))) {
+      const { sessionId, spawnedBy, parentSessionKey: parentKey } = fieldsOf(value);
+      const id = stringOf(sessionId);
+      if (id !== undefined && sessions.size < MAX_SESSIONS)
+        sessions.set(id, parseSessionNames({ key, spawnedBy, parentKey }));
+    }
+  }
+
+  try {
+    const bytes = readFileWithin(path, { maxMib: LIMITS.recordBytes / MIB });
+    // JSON5, because a file that was edited by hand may have a comment or a trailing comma.
+    if (bytes.length <= LIMITS.wholeRecordBytes) add(Bun.JSON5.parse(decodeText(bytes)));
+    else
+      new JsonShortener({ split: { names: [], depth: 0, onItem: (entry) => add(parseJson(`{${entry.bytes}}`)) } }).push(
+        bytes,
+      );
+  } catch {
+    // Its sessions are read without their names.
   }
   return sessions;
-}
-
-/** The index only adds names to sessions, so a missing or unreadable one is not worth reporting. */
-function parseIfSmall(path: string): unknown {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile() || stats.size > LIMITS.recordBytes) return undefined;
-    // JSON5, because a file that was edited by hand may have a comment or a trailing comma.
-    return Bun.JSON5.parse(decodeText(readFileSync(path)));
-  } catch {
-    return undefined;
-  }
 }

@@ -8,15 +8,10 @@ import { shortHash } from "../shared/records/hash.ts";
 import { SKIP_REASONS } from "../shared/records/parser.ts";
 import { parseTimestamp } from "../shared/records/time.ts";
 import { type DatabasePart, databaseSource } from "../shared/sqlite/database-source.ts";
+import { asBuffer, bytesIfSmall, readSlices } from "../shared/sqlite/large-value.ts";
 import { RuntimeDatabase } from "../shared/sqlite/runtime-database.ts";
 import { hasColumns, readSchema, type Schema, sizeExpression } from "../shared/sqlite/schema.ts";
-import {
-  fromSessionMessage,
-  MAX_MESSAGE_BYTES,
-  parseRecord,
-  type StoredMessage,
-  type StoredRecord,
-} from "./message.ts";
+import { createRecordParser, fromSessionMessage, type StoredMessage, type StoredRecord } from "./message.ts";
 import { readSession, type SessionInfo, type StoredSession, sessionRef } from "./read-session.ts";
 
 /** Each release channel but the stable ones has a database of its own. */
@@ -105,7 +100,7 @@ function optionalColumn(schema: Schema, table: string, column: string): string {
 /** The record is selected as bytes, so that invalid UTF-8 is reported instead of being silently replaced. */
 function recordColumns(connection: Database): string {
   const size = sizeExpression(connection, "data");
-  return `id, ${size} AS size, CASE WHEN ${size} <= ${LIMITS.recordBytes} THEN CAST(data AS BLOB) END AS data`;
+  return `id, ${size} AS size, ${bytesIfSmall("data", size)} AS data`;
 }
 
 /** Some releases copy a session's messages to `session_message`, so that is read only for a session without parts. */
@@ -124,22 +119,38 @@ function storedSession(
     : `SELECT ${columns}, time_created AS time, type FROM session_message WHERE id = ?`;
   const selectParts = `SELECT ${columns} FROM part WHERE message_id = ? ORDER BY id`;
 
-  function toRecord({ id, size, data }: RecordRow, isOverLimit = false): StoredRecord {
-    const locator = `${name}/${id}`;
-    if (data === null || isOverLimit) return { locator, problem: size ? SKIP_REASONS.oversize : "row holds no record" };
-    return parseRecord(locator, Buffer.from(data.buffer, data.byteOffset, data.length));
+  function selectRows(connection: Database, id: string) {
+    const row = connection.query<RecordRow & { time: unknown; type?: unknown }, [string]>(select).get(id);
+    const parts: RecordRow[] = [];
+    let bytes = row?.size ?? 0;
+    for (const part of row && hasParts ? connection.query<RecordRow, [string]>(selectParts).iterate(id) : []) {
+      bytes += part.size ?? 0;
+      // The later parts of a large message are loaded one at a time.
+      parts.push(bytes > LIMITS.wholeRecordBytes ? { ...part, data: null } : part);
+    }
+    return { row, parts, bytes };
   }
 
-  function load(connection: Database, id: string): StoredMessage | undefined {
-    const row = connection.query<RecordRow & { time: unknown; type?: unknown }, [string]>(select).get(id);
+  async function loadMessage(id: string): Promise<StoredMessage | undefined> {
+    const { row, parts, bytes } = await database.read((connection) => selectRows(connection, id));
     if (row === null) return undefined;
-    const time = parseTimestamp(row.time) ?? 0;
-    const message: StoredMessage = { info: toRecord(row), parts: [], time, bytes: row.size ?? 0 };
-    if (!hasParts) return fromSessionMessage(message, row.type);
-    for (const part of connection.query<RecordRow, [string]>(selectParts).iterate(id)) {
-      message.bytes += part.data?.length ?? 0;
-      message.parts.push(toRecord(part, message.bytes > MAX_MESSAGE_BYTES));
+    const parse = createRecordParser();
+
+    async function toRecord(table: string, { id, size, data }: RecordRow): Promise<StoredRecord> {
+      const locator = `${name}/${id}`;
+      if (data !== null) return await parse(locator, [asBuffer(data)]);
+      if (!size) return { locator, problem: "row holds no record" };
+      if (size > LIMITS.recordBytes) return { locator, problem: SKIP_REASONS.oversize };
+      return await parse(
+        locator,
+        readSlices(database, { value: "data", from: `${table} WHERE id = ?1`, parameters: [id] }),
+      );
     }
+
+    const info = await toRecord(hasParts ? "message" : "session_message", row);
+    const message: StoredMessage = { info, parts: [], time: parseTimestamp(row.time) ?? 0, bytes };
+    if (!hasParts) return fromSessionMessage(message, row.type);
+    for (const part of parts) message.parts.push(await toRecord("part", part));
     return message;
   }
 
@@ -154,6 +165,6 @@ function storedSession(
           .all(info.id)
           .map(({ id }) => id),
       ),
-    loadMessage: (id) => database.read((connection) => load(connection, id)),
+    loadMessage,
   };
 }

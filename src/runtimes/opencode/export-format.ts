@@ -17,7 +17,10 @@ export function createExportFormat(context: RuntimeContext): TextFormat {
     // It may have been edited, or have had its secrets removed, so the stores' copy of a call is the one to keep.
     sortKeys: (paths) => paths.map(() => ({ stage: "copies-of-databases" })),
     createSource: (file) =>
-      documentSource({ runtime: context.runtime, ...file }, { listRecords, createParser: () => exportParser(context) }),
+      documentSource(
+        { runtime: context.runtime, ...file },
+        { listRecords, lists: ["messages"], createParser: () => exportParser(context) },
+      ),
   };
 }
 

@@ -60,7 +60,7 @@ export function readMessage(message: StoredMessage, { context, session, folders 
 
   for (const record of [message.info, ...message.parts]) {
     const { locator, fields } = record;
-    const problem = record.problem ?? (fields && record !== message.info ? readPart(fields, locator) : undefined);
+    const problem = (fields && record !== message.info ? readPart(fields, locator) : undefined) ?? record.problem;
     if (problem !== undefined) problems.push({ locator, problem });
   }
   const isStreaming = info.role === "assistant" && !fieldsOf(info.time).completed && !info.error;

@@ -2,14 +2,18 @@
  * One message with its parts. OpenCode has stored messages in several shapes, which are all turned into that of its
  * `message` and `part` tables.
  */
+
 import { type Fields, fieldsOf, isFields, LIMITS, listOf, parseJson } from "../../base/mod.ts";
 import { contentText } from "../shared/records/json.ts";
 import { decodeUtf8, SKIP_REASONS } from "../shared/records/parser.ts";
+import { shortenRecord } from "../shared/records/shorten.ts";
+import type { Chunks } from "../shared/stream/encodings.ts";
 
-/** A message is read whole, so the parts beyond this size are skipped. */
-export const MAX_MESSAGE_BYTES = 4 * LIMITS.recordBytes;
+/** A message is held whole, so its later parts are shortened more, and those beyond this cost are skipped. */
+const MESSAGE_BUDGET = 1.5 * LIMITS.recordBudget;
+const MIN_PART_BUDGET = 64 * 1024;
 
-/** A row or a file. It has either fields, or a problem that says why it has none. */
+/** A row or a file. Its problem says why it has no fields, or that they are not whole. */
 export interface StoredRecord {
   locator: string;
   fields?: Fields;
@@ -28,12 +32,22 @@ export interface StoredMessage {
 
 const INVOCATION_STATUS: Record<string, string> = { "partial-call": "pending", call: "running", result: "completed" };
 
-export function parseRecord(locator: string, bytes: Buffer): StoredRecord {
-  const text = decodeUtf8(bytes);
-  if (text === undefined) return { locator, problem: SKIP_REASONS.encoding };
-  // Trimming also removes a byte order mark.
-  const fields = parseJson(text.trim());
-  return isFields(fields) ? { locator, fields } : { locator, problem: SKIP_REASONS.corrupt };
+/** Returns the function that parses the rows or files of one message, in order. They share its budget of memory. */
+export function createRecordParser(): (locator: string, chunks: Chunks) => Promise<StoredRecord> {
+  let spent = 0;
+  return async (locator, chunks) => {
+    if (spent > MESSAGE_BUDGET) return { locator, problem: "its message is too large to read whole" };
+    const budget = Math.max((MESSAGE_BUDGET - spent) / 1.5, MIN_PART_BUDGET);
+    const record = await shortenRecord(chunks, { wholeBytes: LIMITS.wholeRecordBytes - spent, budget });
+    if (record === undefined) return { locator, problem: SKIP_REASONS.oversize };
+    spent += record.cost;
+    const text = decodeUtf8(record.bytes);
+    if (text === undefined) return { locator, problem: SKIP_REASONS.encoding };
+    // Trimming also removes a byte order mark.
+    const fields = parseJson(text.trim());
+    if (!isFields(fields)) return { locator, problem: SKIP_REASONS.corrupt };
+    return record.isCut ? { locator, fields, problem: SKIP_REASONS.cut } : { locator, fields };
+  };
 }
 
 /** The first releases kept the parts inside their message, and at first its other fields under `metadata`. */
@@ -45,7 +59,11 @@ export function withEmbeddedParts(message: StoredMessage): StoredMessage {
     locator,
     fields: part.type === "tool-invocation" ? fromInvocation(fieldsOf(part.toolInvocation), metadata) : part,
   }));
-  return { ...message, parts, info: { locator, fields: { ...metadata, ...fieldsOf(metadata.assistant), ...fields } } };
+  return {
+    ...message,
+    parts,
+    info: { ...message.info, fields: { ...metadata, ...fieldsOf(metadata.assistant), ...fields } },
+  };
 }
 
 function fromInvocation({ state, toolCallId, toolName, args, result }: Fields, message: Fields): Fields {
@@ -66,7 +84,7 @@ export function fromSessionMessage(message: StoredMessage, type: unknown): Store
   const role = type === "assistant" || type === "shell" ? "assistant" : "user";
   const info = { role, time: fields.time, modelID: fieldsOf(fields.model).id };
   const parts = sessionMessageParts(type, fields).map((part) => ({ locator, fields: part }));
-  return { ...message, parts, info: { locator, fields: info } };
+  return { ...message, parts, info: { ...message.info, fields: info } };
 }
 
 function sessionMessageParts(type: unknown, fields: Fields): Fields[] {

@@ -1,5 +1,5 @@
 /** A session in the storage folder. Its own file is the source, and its messages and parts are found from there. */
-import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { LIMITS } from "../../base/mod.ts";
 import type { FoundFile } from "../reader.ts";
@@ -7,10 +7,10 @@ import type { RuntimeContext } from "../runtime.ts";
 import { SKIP_REASONS } from "../shared/records/parser.ts";
 import { failedBatch } from "../shared/stream/batch.ts";
 import { isFinished } from "../shared/stream/cursor-encoding.ts";
-import { changedSince, changeStamp } from "../shared/stream/input.ts";
+import { changedSince, changeStamp, openFile } from "../shared/stream/input.ts";
 import { describeReadError, isNotFound } from "../shared/stream/read-errors.ts";
 import type { Batch, Source, Transcript } from "../source.ts";
-import { MAX_MESSAGE_BYTES, parseRecord, type StoredMessage, type StoredRecord, withEmbeddedParts } from "./message.ts";
+import { createRecordParser, type StoredMessage, type StoredRecord, withEmbeddedParts } from "./message.ts";
 import { readSession, type SessionInfo, sessionRef } from "./read-session.ts";
 import { layoutOf, listObjects, type SessionLayout } from "./storage-layout.ts";
 
@@ -29,18 +29,18 @@ export function storageSource({ path, bytes }: FoundFile, context: RuntimeContex
   const layout = layoutOf(path);
 
   /** Undefined if nothing is new, or if that cannot be told until the session's own file is whole. */
-  function findTranscript(cursor: string | undefined): Transcript | undefined {
+  async function findTranscript(cursor: string | undefined): Promise<Transcript | undefined> {
     const folder = statSync(layout.messages, { throwIfNoEntry: false });
     const stamp = folder && Math.abs(Date.now() - folder.mtimeMs) > SETTLE_MS ? changeStamp(folder) : undefined;
     if (folder === undefined || (stamp !== undefined && isFinished(cursor, stamp))) return undefined;
-    const file = readObject(path);
+    const file = await readObject(path);
     if (file?.isTorn) return undefined;
     const { parentID: parent, directory, version } = file?.fields ?? {};
     const info: SessionInfo = { id: layout.id, parent, directory, version };
     const stored = {
       ...{ name: path, info, stamp },
       listMessages: async () => listObjects(layout.messages),
-      loadMessage: async (id: string) => loadMessage(layout, id),
+      loadMessage: (id: string) => loadMessage(layout, id),
     };
     return {
       name: path,
@@ -52,7 +52,7 @@ export function storageSource({ path, bytes }: FoundFile, context: RuntimeContex
 
   async function* read(cursor: string | undefined): AsyncIterable<Batch> {
     try {
-      yield* findTranscript(cursor)?.read(cursor) ?? [];
+      yield* (await findTranscript(cursor))?.read(cursor) ?? [];
     } catch (error) {
       yield failedBatch(path, describeReadError(error));
     }
@@ -63,7 +63,7 @@ export function storageSource({ path, bytes }: FoundFile, context: RuntimeContex
     async *read(cursors, except) {
       if (!except?.has(path)) yield* read(cursors(path));
     },
-    listTranscripts: async (cursors) => [findTranscript(cursors(path)) ?? []].flat(),
+    listTranscripts: async (cursors) => [(await findTranscript(cursors(path))) ?? []].flat(),
   };
 }
 
@@ -72,14 +72,15 @@ export function listActiveFolders(layout: SessionLayout): string[] {
   return [layout.messages, ...listObjects(layout.messages).slice(-4).map(layout.partsOf)];
 }
 
-function loadMessage(layout: SessionLayout, id: string): StoredMessage | undefined {
-  const info = readObject(join(layout.messages, `${id}.json`));
+async function loadMessage(layout: SessionLayout, id: string): Promise<StoredMessage | undefined> {
+  const parse = createRecordParser();
+  const info = await readObject(join(layout.messages, `${id}.json`), parse);
   if (info === undefined) return undefined;
   const message: StoredMessage = { info, parts: [], time: info.modified, bytes: info.bytes, isTorn: info.isTorn };
   if (info.isTorn) return message;
   const folder = layout.partsOf(id);
   for (const name of listObjects(folder)) {
-    const part = readObject(join(folder, `${name}.json`), MAX_MESSAGE_BYTES - message.bytes);
+    const part = await readObject(join(folder, `${name}.json`), parse);
     if (part === undefined) continue;
     // The parts after it wait too, so that they keep their order.
     if (part.isTorn) return { ...message, isTorn: true };
@@ -90,22 +91,21 @@ function loadMessage(layout: SessionLayout, id: string): StoredMessage | undefin
 }
 
 /** Undefined if the file has been removed. It throws if the file cannot be opened, so that the next run tries again. */
-export function readObject(locator: string, maxBytes = LIMITS.recordBytes): StoredFile | undefined {
-  let file: number | undefined;
+async function readObject(locator: string, parse = createRecordParser()): Promise<StoredFile | undefined> {
   try {
-    // Without O_NONBLOCK, a FIFO would hang the scan.
-    file = openSync(locator, constants.O_RDONLY | constants.O_NONBLOCK);
-    const stats = fstatSync(file);
+    const stats = statSync(locator);
     const unread = { locator, bytes: 0, modified: Math.floor(stats.mtimeMs) };
     if (!stats.isFile()) return { ...unread, problem: "not a regular file" };
-    if (stats.size > Math.min(maxBytes, LIMITS.recordBytes)) return { ...unread, problem: SKIP_REASONS.oversize };
-    const record = parseRecord(locator, readFileSync(file));
-    const isTorn = record.problem !== undefined && Math.abs(Date.now() - stats.mtimeMs) < WRITE_MS;
+    if (stats.size > LIMITS.recordBytes) return { ...unread, problem: SKIP_REASONS.oversize };
+    using input = openFile(locator);
+    const record = await parse(locator, input.chunks(0));
+    const isTorn =
+      record.fields === undefined &&
+      changedSince(locator, Date.now() - WRITE_MS) &&
+      stats.mtimeMs < Date.now() + WRITE_MS;
     return isTorn ? { ...unread, isTorn } : { ...unread, ...record, bytes: stats.size };
   } catch (error) {
     if (isNotFound(error)) return undefined;
     throw error;
-  } finally {
-    if (file !== undefined) closeSync(file);
   }
 }

@@ -1,10 +1,9 @@
 import { dirname, join } from "node:path";
-import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
 import { chatDocument, isChatDocument, isWrittenByQwen } from "../gemini-cli/chat-document.ts";
 import type { Reader, TextFormat } from "../reader.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parsePathVariable, toLocations } from "../shared/discovery/paths.ts";
-import { documentSource } from "../shared/stream/document-source.ts";
+import { type DocumentFormat, type DocumentParser, documentSource } from "../shared/stream/document-source.ts";
 import { transcriptSource } from "../shared/stream/file-source.ts";
 import { versionInNewestFile } from "../shared/versions.ts";
 import { QWEN_CODE_OTLP } from "./otlp.ts";
@@ -24,7 +23,7 @@ export function createReader(context: RuntimeContext): Reader {
     matchesPath: (path) => DOCUMENT_PATH.test(path),
     matchesRecord: (record) => isChatDocument(record) && isWrittenByQwen(record),
     matchesDocument: (start) => documents.matchesRecord(start),
-    createSource: (file) => documentSource({ runtime, ...file }, { ...chatDocument(context, file.path), findProblem }),
+    createSource: (file) => documentSource({ runtime, ...file }, withCallCheck(chatDocument(context, file.path))),
   };
   return {
     defaultLocations: ({ env, home }) =>
@@ -44,9 +43,20 @@ export function createReader(context: RuntimeContext): Reader {
 }
 
 /** Release 0.1 has a place for calls in its documents, and never fills it. Such a session was not checked. */
-function findProblem(document: Fields): string | undefined {
-  const hasCalls = listOf(document.messages).some((message) => "toolCalls" in fieldsOf(message));
-  return isWrittenByQwen(document) && !hasCalls
-    ? "this early release of Qwen Code did not record its tool calls"
-    : undefined;
+function withCallCheck(format: DocumentFormat): DocumentFormat {
+  function createParser(): DocumentParser {
+    const parser = format.createParser();
+    let [isQwen, hasCalls] = [false, false];
+    return {
+      state: parser.state,
+      read(message, locator, batch) {
+        isQwen ||= isWrittenByQwen({ messages: [message] });
+        hasCalls ||= "toolCalls" in message;
+        return parser.read(message, locator, batch);
+      },
+      findProblem: () =>
+        isQwen && !hasCalls ? "this early release of Qwen Code did not record its tool calls" : undefined,
+    };
+  }
+  return { ...format, createParser };
 }

@@ -13,6 +13,8 @@ export interface Member {
   transcript: Transcript;
   /** The time of its first new event. */
   time: number;
+  /** Called before each batch of it is read. */
+  onLoad(): void;
   /** Called if it was read to its end. */
   onFinish(): void;
 }
@@ -66,6 +68,7 @@ export async function* interleave(
       entry.reader ??= new TranscriptReader(entry.transcript, cursors, batchBytes);
       const { reader } = entry;
       open.add(reader);
+      if (!reader.next) entry.onLoad();
       if (reader.next) {
         if (isTooRecent(entry)) continue;
         reader.take(output);

@@ -9,6 +9,7 @@ import { findBookmark, peek } from "./transcript-reader.ts";
 const PEEKS_PER_PAUSE = 200;
 
 interface Planned extends Candidate {
+  source: Source;
   transcript: Transcript;
   /** The time of its first new event, if that was looked at. */
   time?: number;
@@ -22,6 +23,8 @@ interface PlanOptions {
   /** When the search for sources began. */
   startedAt: number;
   observer: ScanObserver;
+  /** Called before a source is looked at, and before a family's reading moves on to it. */
+  onOpen(source: Source, stage: "peek" | "read"): void;
 }
 
 export class ReadingPlan {
@@ -35,9 +38,10 @@ export class ReadingPlan {
 
   /** Looks at whose the new events in each source are. */
   async prepare(store: Store, sources: Source[]): Promise<void> {
-    const { cursors, observer } = this.#options;
+    const { cursors, observer, onOpen } = this.#options;
     for (const source of sources) {
       if (source.isDrained) continue;
+      onOpen(source, "peek");
       // If this fails, so does reading the source, which reports it.
       const transcripts = await source.listTranscripts?.(cursors).catch(() => undefined);
       if (transcripts?.length === 0) this.#unchanged.add(source);
@@ -47,7 +51,8 @@ export class ReadingPlan {
       for (const transcript of transcripts) {
         const first = transcript.session ? undefined : await peek(transcript, cursors);
         const { session = transcript.session, time } = first ?? {};
-        if (session?.id) planned.push({ transcript, session, time, namedAfter: transcript.namedAfter, readApart });
+        if (session?.id)
+          planned.push({ source, transcript, session, time, namedAfter: transcript.namedAfter, readApart });
       }
       this.#planned.set(source, planned);
       if (this.#planned.size % PEEKS_PER_PAUSE === 0) await observer.pause?.();
@@ -59,6 +64,12 @@ export class ReadingPlan {
 
   hasNothingNew(source: Source): boolean {
     return source.isDrained === true || this.#unchanged.has(source);
+  }
+
+  /** The sources that are read together with this one. */
+  listRelatives(source: Source): Source[] {
+    const families = new Set((this.#planned.get(source) ?? []).map(({ family }) => family));
+    return [...families].flatMap((family = []) => family.map((member) => member.source));
   }
 
   /** What is new in a source, and with it the rest of each family that has a transcript there. */
@@ -83,11 +94,12 @@ export class ReadingPlan {
 
   async #toMembers(family: Planned[]): Promise<Member[]> {
     const members: Member[] = [];
-    for (const { transcript, time, readApart } of family) {
+    for (const { source, transcript, time, readApart } of family) {
       const first = time === undefined ? await peek(transcript, this.#options.cursors) : { time };
       readApart.set(transcript.name, first === null);
       const onFinish = (): void => void readApart.set(transcript.name, true);
-      if (first) members.push({ transcript, time: first.time ?? 0, onFinish });
+      const onLoad = (): void => this.#options.onOpen(source, "read");
+      if (first) members.push({ transcript, time: first.time ?? 0, onLoad, onFinish });
     }
     return members;
   }

@@ -1,4 +1,5 @@
 /** Keys that came to the agent with a prompt: pasted into it, or in an attached file that is not known as a secret one. */
+import { bothEnds } from "../../../base/mod.ts";
 import { findRecognisedSecrets } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { isSecretName } from "../credentials.ts";
@@ -13,7 +14,7 @@ const NAME_WINDOW = 64;
 
 /** All are masked from now on, and those that look like keys are also followed. `source` is the file, if there is one. */
 export function rememberPasted(memory: Memory, whole: string, { source, via }: { source?: string; via: string }): void {
-  const text = whole.slice(0, MAX_OUTPUT);
+  const text = bothEnds(whole, 2 * MAX_OUTPUT);
   for (const { start, end } of findRecognisedSecrets(text).slice(0, MAX_SECRETS)) {
     const value = text.slice(start, end);
     // A provider's key is recognised by its shape wherever it is typed.

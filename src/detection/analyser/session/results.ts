@@ -58,7 +58,7 @@ export function openCall(memory: Memory, started: StartedCall): void {
 }
 
 function injectionEffects(text: string, source: string): KnownEffect[] {
-  const passage = findPromptInjection(text.length > MAX_SCANNED ? text.slice(0, MAX_SCANNED) : text);
+  const passage = findPromptInjection(text);
   return passage === undefined ? [] : [{ kind: "content", target: source, class: ["instructions"], value: passage }];
 }
 

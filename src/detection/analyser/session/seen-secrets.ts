@@ -3,6 +3,7 @@
  * it was shown are remembered, as short hashes, and recognised when they come back.
  */
 
+import { bothEnds } from "../../../base/mod.ts";
 import { findRecognisedSecrets } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
 import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./memory.ts";
@@ -51,7 +52,7 @@ function findSecretValues(text: string): string[] {
 
 /** Remembers the secret values in a call's output. */
 export function rememberSecrets(memory: Memory, output: string, origin: KnownOrigin): void {
-  const text = output.slice(0, MAX_OUTPUT);
+  const text = bothEnds(output, 2 * MAX_OUTPUT);
   // In a file that holds only a token, or in encoded output, there is no name to recognise the secret by.
   const bare = origin.class.includes("search-result") ? [] : (text.match(BARE) ?? []);
   rememberValues(memory, [...findSecretValues(text), ...(text.match(MASKED) ?? []), ...bare], origin);

@@ -1,6 +1,7 @@
 /** Reads the small files that OpenClaw writes whole, such as its configuration, its jobs and plugin manifests. */
 
 import { type Stats, statSync } from "node:fs";
+import { explainTooManyValues } from "../../../base/large-json/mod.ts";
 import { type Fields, isFields, MIB } from "../../../base/mod.ts";
 import { detectStreamEncoding } from "../../shared/stream/encodings.ts";
 import { openFile } from "../../shared/stream/input.ts";
@@ -54,6 +55,8 @@ export function parseDocument(text: string, locator: string): Fields {
 }
 
 export function parseValue(text: string, locator: string): unknown {
+  const problem = explainTooManyValues(text);
+  if (problem) throw new UnreadableRecordError(locator, problem);
   try {
     // Trimming also removes a byte order mark.
     return Bun.JSON5.parse(text.trim());

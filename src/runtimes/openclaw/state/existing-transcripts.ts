@@ -106,8 +106,8 @@ export async function readCallHashes(path: string, session: string): Promise<Set
     },
   };
   using database = new RuntimeDatabase(path);
-  const sql = await database.read((connection) => sessionRowsSql(connection, readOpenClawSchema(connection)));
-  const stream = { name: path, sql, parameters: [session], createParser: () => parser };
+  const queries = await database.read((connection) => sessionRowsSql(connection, readOpenClawSchema(connection)));
+  const stream = { name: path, ...queries, parameters: [session], createParser: () => parser };
   await Array.fromAsync(readRows(database, stream, undefined));
   return hashes;
 }

@@ -1,17 +1,21 @@
 /** Exports that were saved to files: a JSON request on each line, or the protobuf body of one request. */
 import { basename } from "node:path";
+import { fieldsOf, LIMITS } from "../../../base/mod.ts";
 import type { FoundFile, SortKey, TextFormat } from "../../reader.ts";
 import type { Batch, CursorLookup, Source } from "../../source.ts";
-import type { Parser } from "../records/parser.ts";
+import { type Parser, reportProblem } from "../records/parser.ts";
 import { emptyBatch } from "../stream/batch.ts";
 import { encodeCursor, isFinished } from "../stream/cursor-encoding.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { type Input, openFile } from "../stream/input.ts";
 import { UNKNOWN_SERVICE } from "./gen-ai.ts";
+import { decodeJson } from "./json.ts";
 import { type BoundFormat, type ReadOptions, readRecords } from "./read-records.ts";
 import { OTLP_LIMITS, OtlpError } from "./record.ts";
-import { isExportRequest, listRecords } from "./request.ts";
+import { isExportRequest, listRecords, type SplitRequest } from "./request.ts";
 
+/** A line that a request could be is split into records, and not shortened. */
+const LINES = { wholeBytes: OTLP_LIMITS.bodyBytes };
 /** Protobuf does not say what it holds, so the name must. */
 const PROTOBUF_NAME = /^(?:.*[._-])?(logs|traces)(?:[._-].*)?\.(?:pb|binpb)$/;
 
@@ -40,20 +44,32 @@ export function otlpFileFormats(formats: readonly BoundFormat[]): TextFormat[] {
 
 function jsonSource(file: FoundFile, formats: readonly BoundFormat[]): Source {
   const named = { ...file, runtime: UNKNOWN_SERVICE };
-  return { ...named, read: (cursors) => fileSource(named, () => requestParser(formats, cursors)).read(cursors) };
+  return { ...named, read: (cursors) => fileSource(named, () => requestParser(formats, cursors), LINES).read(cursors) };
 }
 
 function requestParser(formats: readonly BoundFormat[], cursors: CursorLookup): Parser {
+  function read(decode: () => SplitRequest, locator: string, batch: Batch): string | undefined {
+    try {
+      const split = decode();
+      if (!isExportRequest(fieldsOf(split.request))) return "not an OTLP request";
+      readRecords(listRecords(split), batch, { formats, locator, cursors });
+      return undefined;
+    } catch (error) {
+      return reasonOf(error);
+    }
+  }
+
   return {
     state: {},
-    read(request, locator, batch) {
-      if (!isExportRequest(request)) return "not an OTLP request";
-      try {
-        readRecords(listRecords(request), batch, { formats, locator, cursors });
-        return undefined;
-      } catch (error) {
-        return reasonOf(error);
-      }
+    read: (request, locator, batch) => read(() => ({ request }), locator, batch),
+    readText(text, locator, batch) {
+      if (text.length <= LIMITS.wholeRecordBytes) return false;
+      reportProblem(
+        batch,
+        locator,
+        read(() => decodeJson(Buffer.from(text)), locator, batch),
+      );
+      return true;
     },
   };
 }

@@ -1,7 +1,8 @@
 /** Decodes an export request from protobuf into the shape of OTLP's JSON encoding, with only the fields that we read. */
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import type { Fields } from "../../../base/mod.ts";
-import { OTLP_LIMITS, OtlpError, type OtlpSignal } from "./record.ts";
+import { checkCount, OTLP_LIMITS, OtlpError, type OtlpSignal } from "./record.ts";
+import type { SplitRequest } from "./request.ts";
 
 const TEXT = new TextDecoder("utf-8", { ignoreBOM: true });
 
@@ -69,20 +70,21 @@ const MESSAGES: Record<MessageName, Record<number, Field>> = {
   KeyValueList: { 1: ["values", "KeyValue", "repeated"] },
 };
 
+const RECORD_DEPTH = 3;
 /** A map in an attribute is three messages deep for each level, below the six that lead to the attribute. */
 const MAX_DEPTH = 6 + 3 * OTLP_LIMITS.valueDepth;
 
 /** Throws an `OtlpError` if the bytes are not such a request. */
-export function decodeProtobuf(bytes: Uint8Array, signal: OtlpSignal): Fields {
+export function decodeProtobuf(bytes: Uint8Array, signal: OtlpSignal): SplitRequest {
   const reader = new BinaryReader(bytes);
   let fields = 0;
+  let heldFields = 0;
 
   function readMessage(name: MessageName, end: number, depth: number): Fields {
     const message: Fields = {};
     while (reader.pos < end) {
-      if (++fields > OTLP_LIMITS.fields) {
-        throw new OtlpError("too-large", `the request has more than ${OTLP_LIMITS.fields} fields`);
-      }
+      checkCount(++fields, OTLP_LIMITS.fields, "fields");
+      checkCount(++heldFields, OTLP_LIMITS.recordFields, "fields in one record, or around its records");
       const [number, wireType] = reader.tag();
       const field = depth < MAX_DEPTH ? MESSAGES[name][number] : undefined;
       if (field) setField(message, field, readField(field, wireType, { end, depth }));
@@ -99,14 +101,25 @@ export function decodeProtobuf(bytes: Uint8Array, signal: OtlpSignal): Fields {
     if (isScalar(type)) return SCALARS[type][1](reader);
     const length = reader.uint32();
     if (length > end - reader.pos) throw new RangeError("A message runs past the end of its parent");
-    return readMessage(type, reader.pos + length, depth + 1);
+    if (type !== "LogRecord" && type !== "Span") return readMessage(type, reader.pos + length, depth + 1);
+    reader.pos += length;
+    return { start: reader.pos - length, end: reader.pos };
   }
 
-  try {
-    return readMessage(signal, bytes.length, 0);
-  } catch (error) {
-    throw error instanceof OtlpError ? error : new OtlpError("malformed", `not a valid protobuf export of ${signal}`);
+  function decode(name: MessageName, { start, end }: Fields, depth: number): Fields {
+    reader.pos = Number(start);
+    heldFields = 0;
+    try {
+      return readMessage(name, Number(end), depth);
+    } catch (error) {
+      throw error instanceof OtlpError ? error : new OtlpError("malformed", `not a valid protobuf export of ${signal}`);
+    }
   }
+
+  return {
+    request: decode(signal, { start: 0, end: bytes.length }, 0),
+    load: (range) => decode(signal === "logs" ? "LogRecord" : "Span", range, RECORD_DEPTH),
+  };
 }
 
 function isScalar(type: Field[1]): type is keyof typeof SCALARS {

@@ -1,9 +1,10 @@
 /** Hands each record to the format of the runtime that sent it. */
 import { redactIdentifier } from "../../../base/redact/mod.ts";
 import type { RuntimeContext } from "../../runtime.ts";
-import { type Batch, type CursorLookup, SNAPSHOT_CURSOR_PREFIX } from "../../source.ts";
+import type { Batch, CursorLookup } from "../../source.ts";
 import { parseRecordId } from "../records/hash.ts";
-import { type ParseProblem, reportProblem } from "../records/parser.ts";
+import { type ParseProblem, reportProblem, SKIP_REASONS } from "../records/parser.ts";
+import { loadCursor, saveCursor } from "./cursors.ts";
 import { stateWorkingFolder } from "./folders.ts";
 import type { OtlpFormat, OtlpSession } from "./format.ts";
 import type { OtlpRecord } from "./record.ts";
@@ -27,10 +28,8 @@ export interface ReadOptions {
 /** Adds the records' events to the batch, with a cursor for each session that they change. */
 export function readRecords(records: OtlpRecord[], batch: Batch, { formats, locator, cursors }: ReadOptions): void {
   const sessions = new Map<string, { state: OtlpSession; before: string }>();
-  // A request cannot be read again, so these cursors must outlast a new analyser.
-  const save = (name: string, value: string): unknown => batch.cursors.set(name, SNAPSHOT_CURSOR_PREFIX + value);
-  const load = (name: string): string | undefined =>
-    (batch.cursors.get(name) ?? cursors(name))?.slice(SNAPSHOT_CURSOR_PREFIX.length);
+  const save = (name: string, value: string): void => saveCursor(batch, name, value);
+  const load = (name: string): string | undefined => loadCursor(batch, name, cursors);
 
   function stateOf(runtime: string, sessionId: string): OtlpSession {
     const name = `otlp session ${runtime} ${sessionId}`;
@@ -76,7 +75,7 @@ export function readRecords(records: OtlpRecord[], batch: Batch, { formats, loca
 
   for (const record of records) {
     const bound = formats.find(({ format }) => format.matches(record));
-    if (bound) reportProblem(batch, locator, read(record, bound));
+    if (bound) reportProblem(batch, locator, read(record, bound) ?? (record.isCut && SKIP_REASONS.cut));
   }
   for (const [name, { state, before }] of sessions) {
     const after = JSON.stringify(state, (_, value) => (typeof value === "string" ? redactIdentifier(value) : value));

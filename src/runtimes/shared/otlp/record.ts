@@ -7,8 +7,10 @@ export const OTLP_LIMITS = {
   records: 20_000,
   /** The fields of one protobuf request. Two bytes on the wire can become an object in memory. */
   fields: 2_000_000,
-  /** The objects and lists of one JSON request. Sixteen kilobytes of gzip can hold five million. */
-  objects: 1_000_000,
+  /** The fields of one log record or span in protobuf, and those around the records. */
+  recordFields: 200_000,
+  /** The attributes of one request, with the items of their lists and maps. */
+  values: 400_000,
   /** Lists and maps inside one attribute. What lies deeper is left out. */
   valueDepth: 32,
 } as const;
@@ -35,6 +37,8 @@ export interface OtlpRecord {
   conversation?: string;
   /** The message of a span whose status is an error, which may be empty. */
   error?: string;
+  /** It was too large, and has been shortened. */
+  isCut?: true;
 }
 
 /** A request that cannot be decoded, or exceeds a limit. The message never quotes it, since it may hold a secret. */
@@ -47,6 +51,10 @@ export class OtlpError extends SecopsError {
   ) {
     super(message);
   }
+}
+
+export function checkCount(count: number, max: number, what: string): void {
+  if (count > max) throw new OtlpError("too-large", `the request has more than ${max} ${what}`);
 }
 
 /** An attribute that exporters send either as a boolean or as a string. */

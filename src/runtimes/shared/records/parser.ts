@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { Shortened } from "../../../base/large-json/mod.ts";
 import { type Fields, isFields, LIMITS, MIB, parseJson } from "../../../base/mod.ts";
 import type { Batch, UnknownRecord } from "../../source.ts";
 import { recordAfterGarbage, splitDamagedLine } from "./damaged-line.ts";
@@ -15,9 +16,13 @@ export interface Parser {
   state: object;
   /** Adds the record's events to the batch. Returns the reason if some of it could not be understood. */
   read(record: Fields, locator: string, batch: Batch): ParseProblem | undefined;
+  /** Reads a line's text in its own way. If it returns false, the line is parsed and given to `read`. */
+  readText?(text: string, locator: string, batch: Batch): boolean;
   /** Recovers what it can from a record that was found after garbage on its line. */
   salvage?(record: Fields): void;
 }
+
+export type RecordBytes = Pick<Shortened, "bytes" | "isCut">;
 
 /** Makes a parser that resumes from a saved `state`, or starts from the beginning without one. */
 export type ParserFactory = (saved: object | undefined) => Parser;
@@ -27,6 +32,7 @@ export const SKIP_REASONS = {
   corrupt: "not valid JSON",
   encoding: "not valid UTF-8",
   oversize: `record is larger than ${LIMITS.recordBytes / MIB} MiB`,
+  cut: "record is too large to check whole: its calls and the ends of its texts were read, as far as they fit",
   unknown: "unknown record type",
   malformed: "record does not have the shape of its type",
   nested: "record is nested too deeply",
@@ -41,12 +47,27 @@ export function decodeUtf8(bytes: Buffer, start = 0, end = bytes.length): string
 
 /** Passes one line or row to a parser. Anything that is wrong with it is added to the batch as a skip. */
 export function feedParser(parser: Parser, text: string, locator: string, batch: Batch): void {
+  if (parser.readText?.(text, locator, batch)) return;
   const value = parseJson(text);
   const reason = value === undefined ? readDamaged(parser, text, locator, batch) : read(parser, value, locator, batch);
   reportProblem(batch, locator, reason);
 }
 
-/** The same for a record that is already parsed. */
+/** The same for a record's bytes, which may have been shortened. */
+export function feedBytes(parser: Parser, record: RecordBytes, locator: string, batch: Batch): void {
+  const text = decodeUtf8(record.bytes);
+  if (text === undefined) reportProblem(batch, locator, SKIP_REASONS.encoding);
+  else feedParser(parser, text, locator, batch);
+  if (record.isCut) reportCut(batch, locator);
+}
+
+/** Says that a record was shortened, unless it has been reported for something else. */
+export function reportCut(batch: Batch, locator: string): void {
+  const last = batch.skipped.at(-1);
+  if (last?.locator !== locator || last.unknown) reportProblem(batch, locator, SKIP_REASONS.cut);
+}
+
+/** The same as `feedParser`, for a record that is already parsed. */
 export function feedRecord(parser: Parser, record: unknown, locator: string, batch: Batch): void {
   reportProblem(batch, locator, read(parser, record, locator, batch));
 }

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { cannotRead, describeFileError, fileStamp } from "../../../base/files/mod.ts";
+import { cannotRead, describeFileError, fileStamp, readFileWithin } from "../../../base/files/mod.ts";
 import { isNotFound } from "../stream/read-errors.ts";
 import { JUDGED_CALL_FILES, type JudgedCallEntry, judgedCallsFolder, parseJudgedCalls } from "./judged-calls.ts";
 
@@ -58,7 +58,7 @@ export class JudgedCallRecord {
     let file = this.#bySession.get(name);
     if (!file) {
       const path = join(this.#folder, name);
-      const text = unlessMissing(path, () => readFileSync(path, "utf8")) ?? "";
+      const text = unlessMissing(path, () => readFileWithin(path).toString()) ?? "";
       file = Map.groupBy(parseJudgedCalls(text), ({ session }) => session);
       this.#bySession.set(name, file);
     }

@@ -3,10 +3,15 @@ import { zstdDecompressSync } from "node:zlib";
 import { codeOf, LIMITS } from "../../../base/mod.ts";
 import type { Batch } from "../../source.ts";
 import { shortHash } from "../records/hash.ts";
-import { decodeUtf8, feedParser, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
+import { feedBytes, type ParserFactory, type RecordBytes, SKIP_REASONS } from "../records/parser.ts";
+import { shortenRecord } from "../records/shorten.ts";
 import { BATCH_BYTES, BATCH_ITEMS, emptyBatch, isFull } from "../stream/batch.ts";
 import { decodeCursor, encodeCursor } from "../stream/cursor-encoding.ts";
+import { decompress } from "../stream/encodings.ts";
+import { asBuffer, readSlices, type ValuePlace } from "./large-value.ts";
 import type { RuntimeDatabase } from "./runtime-database.ts";
+
+const DAMAGED = "compressed record is damaged";
 
 /** One record in a table. */
 export interface Row {
@@ -14,7 +19,7 @@ export interface Row {
   position: number;
   /** The number at the end of its locator. */
   label: number;
-  /** The record as it is stored. Null if there is none, or if it is too large to load. */
+  /** The record as it is stored. Null if there is none, or if it is too large to load at once. */
   data: Uint8Array | null;
   size: number | null;
   compressed: number;
@@ -27,6 +32,8 @@ export interface RowStream {
   /** Selects `Row`s in order, starting at position `?1`. `parameters` are bound from `?2` on. */
   sql: string;
   parameters: string[];
+  /** Where a large record is. It is given the same parameters, and `?1` is the row's position. */
+  large: Omit<ValuePlace, "parameters">;
   /** Returns a value that changes when the runtime replaces the rows. */
   generation?(database: Database): string | undefined;
   createParser: ParserFactory;
@@ -57,17 +64,25 @@ export async function* readRows(
   stored: string | undefined,
 ): AsyncIterable<Batch> {
   let cursor = decodeCursor<RowCursor>(stored);
+  let end: number | undefined;
   for (let isLast = false; !isLast; ) {
     const page = await database.read((connection) => readPage(connection, stream, cursor));
-    isLast = page.isLast;
-    if (page.rows.length === 0) return;
+    const last = page.rows.at(-1);
+    if (last === undefined) return;
+    // Rows that are added from now on are left for the next run, or a busy writer could keep this one from ending.
+    if (!page.isLast) end ??= await database.read((connection) => readLastPosition(connection, stream, last.position));
+    isLast = page.isLast || last.position >= (end ?? 0);
     const parser = stream.createParser(page.continues ? cursor?.state : undefined);
     let batch = emptyBatch();
     let inflated = 0;
     for (const row of page.rows) {
-      inflated += readRow(parser, row, `${stream.name}/${row.label}`, batch);
+      const locator = `${stream.name}/${row.label}`;
+      const record = loadSmall(row) ?? (await loadLarge(database, stream, row));
+      if (typeof record === "string") batch.skipped.push({ locator, reason: record });
+      else feedBytes(parser, record, locator, batch);
+      inflated += typeof record === "string" ? 0 : record.bytes.length;
       batch.bytes += row.size ?? 0;
-      if (row !== page.rows.at(-1) && !isFull(batch, inflated, stream.batchBytes)) continue;
+      if (row !== last && !isFull(batch, inflated, stream.batchBytes)) continue;
       cursor = {
         generation: page.generation,
         position: row.position,
@@ -91,32 +106,42 @@ function readPage(database: Database, stream: RowStream, cursor: RowCursor | und
   const rows: Row[] = [];
   let bytes = 0;
   for (const row of query.iterate(continues ? last.position + 1 : Number.MIN_SAFE_INTEGER, ...stream.parameters)) {
-    bytes += row.data?.length ?? 0;
+    bytes += row.size ?? 0;
     if (rows.push(row) >= BATCH_ITEMS || bytes >= batchBytes) return { generation, continues, rows, isLast: false };
   }
   return { generation, continues, rows, isLast: true };
 }
 
+function readLastPosition(database: Database, { sql, parameters }: RowStream, from: number): number {
+  const query = database.query<{ last: number | null }, [number, ...string[]]>(
+    `SELECT max(position) AS last FROM (${sql})`,
+  );
+  return query.get(from, ...parameters)?.last ?? from;
+}
+
 function rowFingerprint(row: Row): string {
-  return `${row.position}:${shortHash(row.data ?? "")}`;
+  return `${row.position}:${shortHash(row.data ?? String(row.size ?? ""))}`;
 }
 
-/** Returns the length of the record's text. */
-function readRow(parser: Parser, row: Row, locator: string, batch: Batch): number {
-  const bytes = decompressRow(row);
-  const text = typeof bytes === "string" ? undefined : decodeUtf8(bytes);
-  if (text !== undefined) feedParser(parser, text, locator, batch);
-  else batch.skipped.push({ locator, reason: typeof bytes === "string" ? bytes : SKIP_REASONS.encoding });
-  return text?.length ?? 0;
-}
-
-/** The record's bytes, or a string that says why they cannot be had. */
-function decompressRow({ data, size, compressed }: Row): Buffer | string {
-  if (data === null) return size ? SKIP_REASONS.oversize : "row holds no record";
-  if (!compressed) return Buffer.from(data.buffer, data.byteOffset, data.length);
+/** The record's bytes, or a string that says why they cannot be had. Undefined if the record is large. */
+function loadSmall({ data, size, compressed }: Row): RecordBytes | string | undefined {
+  if (!size && data === null) return "row holds no record";
+  if (data === null) return (size ?? 0) > LIMITS.recordBytes ? SKIP_REASONS.oversize : undefined;
+  if (!compressed) return { bytes: asBuffer(data), isCut: false };
   try {
-    return zstdDecompressSync(data, { maxOutputLength: LIMITS.recordBytes });
+    return { bytes: zstdDecompressSync(data, { maxOutputLength: LIMITS.wholeRecordBytes }), isCut: false };
   } catch (error) {
-    return codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? SKIP_REASONS.oversize : "compressed record is damaged";
+    return codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? undefined : DAMAGED;
+  }
+}
+
+async function loadLarge(database: RuntimeDatabase, stream: RowStream, row: Row): Promise<RecordBytes | string> {
+  const place = { ...stream.large, parameters: [row.position, ...stream.parameters] };
+  const stored = row.data ? [asBuffer(row.data)] : readSlices(database, place);
+  try {
+    return (await shortenRecord(row.compressed ? decompress(stored) : stored)) ?? SKIP_REASONS.oversize;
+  } catch (error) {
+    if (!row.compressed || !/^(?:ZSTD|Z)_/.test(codeOf(error))) throw error;
+    return DAMAGED;
   }
 }

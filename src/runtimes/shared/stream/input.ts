@@ -63,9 +63,13 @@ export function readFileStart(path: string, maxBytes: number): string {
   }
 }
 
-export function blobInput(blob: Buffer, stamp: string): Input {
-  const chunks = (offset: number): Chunks => dropBytes(toUtf8([blob], detectStreamEncoding(blob), blob.length), offset);
-  return { stamp, size: blob.length, sealed: true, chunks, fingerprint: () => stamp };
+/** `read` yields the blob from its start, in chunks that do not share a buffer. */
+export function blobInput(
+  read: () => Chunks,
+  { stamp, size, head }: Pick<FileInput, "stamp" | "size" | "head">,
+): Input {
+  const chunks = (offset: number): Chunks => dropBytes(toUtf8(read(), detectStreamEncoding(head), size), offset);
+  return { stamp, size, sealed: true, chunks, fingerprint: () => stamp };
 }
 
 function fileInput(file: number): FileInput {

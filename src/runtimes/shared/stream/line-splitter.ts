@@ -1,5 +1,7 @@
+import type { JsonShortener } from "../../../base/large-json/mod.ts";
 import { LIMITS } from "../../../base/mod.ts";
 import { decodeUtf8, SKIP_REASONS } from "../records/parser.ts";
+import { createShortener } from "../records/shorten.ts";
 
 const NEWLINE = 0x0a;
 /** The first bytes of a character, followed by a new record or by NULs in place of the rest. */
@@ -16,17 +18,28 @@ export interface Position {
 }
 
 /** A line's text, or the reason why it could not be read. */
-export type Line = { number: number; text: string } | { number: number; text?: undefined; problem: string };
+export type Line =
+  { number: number; text: string; isCut?: boolean } | { number: number; text?: undefined; problem: string };
 
-/** Splits chunks of bytes into lines. Between chunks it holds no more than the size limit of one record. */
+/**
+ * Splits chunks of bytes into lines. A line of more than `wholeBytes` is shortened as it passes, and if it has several
+ * records, as a file with bare CRs does, it is given in parts that have the same number.
+ */
 export class LineSplitter {
   readonly position: Position;
   #chunk: Buffer = Buffer.alloc(0);
   #at = 0;
   #held: Buffer[] = [];
+  /** How much of the line has passed, into `#held` or into the shortener. */
   #heldBytes = 0;
+  #shortener: JsonShortener | undefined;
+  readonly #wholeBytes: number;
 
-  constructor(start: Position = { offset: 0, lines: 0, discarding: false }) {
+  constructor(
+    start: Position = { offset: 0, lines: 0, discarding: false },
+    wholeBytes: number = LIMITS.wholeRecordBytes,
+  ) {
+    this.#wholeBytes = wholeBytes;
     this.position = { ...start };
   }
 
@@ -46,9 +59,18 @@ export class LineSplitter {
       const number = position.lines + 1;
       const wasDiscarding = position.discarding;
       const dropped = wasDiscarding || this.#heldBytes + end - start > LIMITS.recordBytes;
+      const isLarge = !dropped && this.#heldBytes + end - start > this.#wholeBytes;
+      const recordEnd = isLarge ? this.#shorten(start, end) : undefined;
+      if (recordEnd !== undefined) {
+        const part = this.#line(number, start, recordEnd);
+        this.#at = recordEnd;
+        position.offset += recordEnd - start;
+        this.consumeRest();
+        return part;
+      }
       this.#at = newline < 0 ? end : end + 1;
       if (newline < 0 && !dropped) {
-        this.#held.push(Buffer.from(this.#chunk.subarray(start)));
+        if (!isLarge) this.#held.push(Buffer.from(this.#chunk.subarray(start)));
         this.#heldBytes += end - start;
         return undefined;
       }
@@ -69,18 +91,29 @@ export class LineSplitter {
 
   /** Moves the position past what follows the last newline. */
   consumeRest(): void {
+    this.#shortener = undefined;
     if (this.#heldBytes === 0) return;
     this.position.offset += this.#heldBytes;
     this.#held = [];
     this.#heldBytes = 0;
   }
 
+  /** Passes a range of the chunk to the shortener. If a record ends in it, it stops there and returns that place. */
+  #shorten(start: number, end: number): number | undefined {
+    const from = this.#shortener ? start : start + this.#wholeBytes - this.#heldBytes;
+    this.#shortener ??= createShortener();
+    for (const bytes of [...this.#held.splice(0), this.#chunk.subarray(start, from)]) this.#shortener.push(bytes);
+    return this.#shortener.pushRecord(this.#chunk.subarray(0, end), from);
+  }
+
   #line(number: number, start: number, end: number): Line {
-    const text =
-      this.#heldBytes === 0
+    const shortener = this.#shortener;
+    const text = shortener
+      ? decodeLine(shortener.bytes)
+      : this.#heldBytes === 0
         ? decodeLine(this.#chunk, start, end)
         : decodeLine(Buffer.concat([...this.#held, this.#chunk.subarray(start, end)]));
-    return text === undefined ? { number, problem: SKIP_REASONS.encoding } : { number, text };
+    return text === undefined ? { number, problem: SKIP_REASONS.encoding } : { number, text, isCut: shortener?.isCut };
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Batch } from "../../source.ts";
 import { endsInWholeRecord } from "../records/damaged-line.ts";
-import { feedParser, type Parser, type ParserFactory, SKIP_REASONS } from "../records/parser.ts";
+import { feedParser, type Parser, type ParserFactory, reportCut, SKIP_REASONS } from "../records/parser.ts";
 import { emptyBatch, isFull } from "./batch.ts";
 import { decodeCursor, encodeCursor } from "./cursor-encoding.ts";
 import type { Chunks } from "./encodings.ts";
@@ -19,6 +19,8 @@ interface LineCursor {
 export interface LineOptions {
   /** Lines that do not contain this text are ignored without being parsed. */
   requiredText?: string;
+  /** The longest line that is not shortened, for a parser that limits its own memory. */
+  wholeBytes?: number;
   /** Roughly how much one run reads. The rest is left for the next run. */
   maxPerRun?: { bytes: number; events: number };
 }
@@ -38,7 +40,7 @@ export async function* readLines(input: Input, options: ReadLinesOptions): Async
   const { name, cursor, createParser, maxPerRun, batchBytes } = options;
   const saved = cursorIfValid(decodeCursor<LineCursor>(cursor), input);
   const parser = createParser(saved?.state);
-  const splitter = new LineSplitter(saved?.position);
+  const splitter = new LineSplitter(saved?.position, options.wholeBytes);
   const { position } = splitter;
   const { stamp, size } = input;
   let batch = emptyBatch();
@@ -114,6 +116,7 @@ function readLine(parser: Parser, line: Line, { name, requiredText }: ReadLinesO
   const locator = `${name}:${line.number}`;
   if (line.text === undefined) batch.skipped.push({ locator, reason: line.problem });
   else if (line.text.length > 1 || line.text.trim() !== "") feedParser(parser, line.text, locator, batch);
+  if (line.text !== undefined && line.isCut) reportCut(batch, locator);
 }
 
 /** Yields the chunks and, if reading fails, then the reason as a string. */

@@ -1,4 +1,5 @@
-import { MIB } from "../base/mod.ts";
+/** Keeps the process small. */
+import { MIB } from "../mod.ts";
 
 /** Above each resident size, the share of its time that the process may spend on garbage collection. */
 const THRESHOLDS = [
