@@ -4,7 +4,9 @@ import type { Database } from "bun:sqlite";
 const ENTITY = "JOIN entities e ON e.n = entity";
 
 const QUERIES = {
-  schema: "SELECT name, sql, (SELECT user_version FROM pragma_user_version) FROM sqlite_schema",
+  // A backup has two more tables than its store.
+  schema:
+    "SELECT name, sql, (SELECT user_version FROM pragma_user_version) FROM sqlite_schema WHERE tbl_name NOT GLOB 'backup_*'",
   events: "SELECT id, kind, tool, summary, outcome, reason, counted, refers_to, locator, effects FROM events",
   seen: "SELECT id FROM seen",
   sessions: "SELECT runtime, session, key, parent, first_seen, last_seen, tool_calls FROM sessions",

@@ -15,8 +15,9 @@ const ATTACK_TYPES: Record<Check, AttackType[]> = { malware: MALWARE, exfil: EXF
 
 export interface ScanFreshness {
   last_run: string | null;
+  /** The last scan is old, or a warning stands. */
   stale: boolean;
-  /** Present only when it is stale or has `warnings`: why the result cannot be relied on. */
+  /** Present only when stale: why the result cannot be relied on. */
   warning?: string;
   /** Present only when a warning stands. */
   warnings?: Warning[];
@@ -56,7 +57,7 @@ export function readScanFreshness(store: Store | undefined, now: number): ScanFr
   const warnings = store ? readWarnings(store, { dataDir: dirname(store.path), dbPath: store.path }) : [];
   if (warnings.length === 0) return freshness;
   const warning = [freshness.warning ?? [], warnings.map(({ message }) => message)].flat().join(" ");
-  return { ...freshness, warning, warnings };
+  return { ...freshness, stale: true, warning, warnings };
 }
 
 function readScanAge(store: Store | undefined, now: number): ScanFreshness {

@@ -59,7 +59,7 @@ test("a failed scan warns at once, everywhere, and the webhook hears of its star
     informational: false,
     message: expect.stringContaining("r.yaml"),
   });
-  expect(runCheck(store, "both").warning).toContain("The last scan failed.");
+  expect(runCheck(store, "both")).toMatchObject({ stale: true, warning: expect.stringContaining("scan failed") });
   expect(JSON.stringify([readWarnings(store, config), machine.webhook.bodies()])).not.toContain("r.yaml");
 
   rmSync(rule);

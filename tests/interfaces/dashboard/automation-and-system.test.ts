@@ -121,7 +121,7 @@ test("a guard that is not judging shows on its runner's card", async () => {
 test("the health tab does not blame the scans for a guard that is not judging", async () => {
   const check = (name, state) => ({ name, state, informational: false, message: "" });
   const checks = [check("findings_file", "ok"), check("guard", "warning")];
-  dom.stubApi({ "/health": { state: "warning", checked_at: TIME, checks } });
+  dom.stubApi({ "/health": { state: "warning", checked_at: TIME, checks, warnings: [] } });
   const root = await dom.render(h(HealthTab, {}), "/system");
   await dom.waitFor(() => root.querySelector("table"));
   expect(root.textContent).toMatch(/The guard needs attention.*Scans are up to date/);

@@ -30,6 +30,7 @@ function serve(ids: string[], last_scan: string | null = NOW): void {
   dom.stubApi({
     "/findings": { items: ids.map(finding), next_cursor: null, severity_breakdown: { HIGH: ids.length } },
     "/findings/summary": { total: ids.length, buckets: [], tactics: [], rules: [], last_scan },
+    "/health": { warnings: [] },
     "POST /findings/triage": {},
   });
 }
