@@ -115,3 +115,23 @@ test("on workerd, triage is pending until the machine's runner confirms it", asy
   expect(await page.getByText("Pending:").count()).toBe(0);
   expect(readFinding(store, id).status).toBe("in_progress");
 });
+
+test("on workerd, a machine that found no telemetry is named, and nothing says that all is well", async () => {
+  const edge = await launch();
+  using machine = createDemoMachine();
+  const settings = { SECOPS_EDGE_URL: edge.url, SECOPS_EDGE_TOKEN: TOKENS.bridge, SECOPS_RUNNER_NAME: "blind" };
+  const { dataDir } = machine.config;
+  const config = loadConfig({ dataDir }, { HOME: dataDir, ...settings });
+  await runCycle(createRunner(machine.store, config, { warn: () => {} }));
+
+  await using tab = await open({ url: edge.url }, "/");
+  const { page } = tab;
+  await page.getByLabel("Read token").fill(TOKENS.read);
+  await page.keyboard.press("Enter");
+  await page.getByText("1 of 1 machine reporting, 1 with warnings").waitFor();
+  await page.getByText("No findings to show, but this may be out of date").waitFor();
+  await page.getByText("Findings may be missing from 1 of 1 machine").click();
+  await page.getByText("Checked nothing", { exact: true }).waitFor();
+  expect(await page.getByLabel("Runner blind").textContent()).not.toContain("Succeeded");
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
+});
