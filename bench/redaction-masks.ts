@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { fieldsOf, listOf, visible } from "../src/base/mod.ts";
 
 const ROOT = resolve(process.argv[2] ?? join(import.meta.dir, ".."));
+const CAPTURES = join(import.meta.dir, "../../shared/data/agents");
 const SESSIONS = join(import.meta.dir, "../../shared/data/sessions");
 const { findSecrets }: typeof import("../src/base/redact/mod.ts") = await import(join(ROOT, "src/base/redact/mod.ts"));
 
@@ -27,11 +28,17 @@ function textsOf(record: unknown): { type: string; text: string }[] {
   });
 }
 
-const texts = readdirSync(SESSIONS)
+const fromSessions = readdirSync(SESSIONS)
   .filter((name) => name.endsWith(".jsonl"))
   .flatMap((name) => Bun.JSONL.parse(readFileSync(join(SESSIONS, name), "utf8")).flatMap(textsOf));
 
-for (const [type, group] of Map.groupBy(texts, (item) => item.type)) {
+/** The sessions were published without their long opaque strings. These records keep their agents' real IDs. */
+const fromCaptures = readdirSync(CAPTURES, { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".jsonl"))
+  .flatMap((name) => Bun.JSONL.parse(readFileSync(join(CAPTURES, name), "utf8")))
+  .map((record) => ({ type: "captured records", text: JSON.stringify(record) }));
+
+for (const [type, group] of Map.groupBy([...fromSessions, ...fromCaptures], (item) => item.type)) {
   const masked = group.map(({ text }) =>
     findSecrets(text).map(({ start, end, kind }) => ({
       value: text.slice(start, end),

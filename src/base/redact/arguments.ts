@@ -71,6 +71,7 @@ function settings(found: Arguments): Value[] {
     const isSecretName =
       setting.split(/[/:]/).some((part) => classifyName(part) !== undefined) || /token/.test(setting);
     if (/^\w+=./.test(value.text) || PUBLIC_SETTING.test(setting)) return [];
+    if (found.isMarkedSecret && !ENVIRONMENT_NAME.test(value.text)) return [value];
     return isKey(value) || (isSecretName ? looksLikePassword : looksLikeStrongPassword)(value.text) ? [value] : [];
   });
 }
@@ -117,6 +118,13 @@ export const ARGUMENTS: Finder[] = [
     /(?<=[\w-] |:)(?:login|signin|auth|authenticate|authorize|authtoken|(?:set|add|save)-(?:api-)?(?:token|key)|unlock|apikey|credentials? (?:reset|set|add)|service install)/,
     loginSecrets,
   ),
+  // These take nothing but a key.
+  argumentFinder(
+    [" login "],
+    /(?:wandb|cargo) login/,
+    operand(0, ({ text }) => /\d/.test(text)),
+  ),
+  argumentFinder(["vercel env "], /vercel env (?:add|update)/, ({ options }) => valuesOf(options, VALUE_FLAG)),
   argumentFinder(["_password ", "add_user ", "_user "], /add_user|change_password|authenticate_user/, operand(1)),
   argumentFinder(["mysqladmin "], /mysqladmin(?: -\S{1,64}(?: [^\s-]\S{0,63})??){0,6} password/, operand(0)),
   argumentFinder(["_passwd -b"], /mosquitto_passwd -b(?: -c)?/, operand(2)),

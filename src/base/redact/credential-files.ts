@@ -56,6 +56,8 @@ export const CREDENTIAL_FILES: Finder[] = [
   lineFinder(["machine "], /\bmachine [\w-]{1,63}\.[\w.-]{1,190} password ([^\s"'\\]{1,256})/g),
   // XML settings, such as NuGet's: <add key="ClearTextPassword" value="…" />
   lineFinder(['" value='], /(?:password|secret|token|apikey)\\?" value=\\?"([^"\\\n]{1,512})/gi),
+  // MySQL's SET PASSWORD.
+  lineFinder(["set password"], /SET PASSWORD(?: FOR \S{1,128})? ?= ?(?:PASSWORD\()?'([^'\n]{1,256})/gi),
   // A MySQL DSN as Go writes it.
   lineFinder(["@tcp(", "@unix("], /(?<![\w.-])[\w.-]{1,64}:([^\s"'\\:]{1,128})(?=@(?:tcp|unix)\()/g),
   { cues: ["kind: Secret", 'kind: "Secret'], find: findManifestSecrets },

@@ -61,7 +61,8 @@ const NEXT_ARGUMENT = /^(?:, ?(?:with: )?| )/;
 const SELECTOR = /[^\s"'\\;&|,)]{1,128}/y;
 
 /** `fill(selector, value)`, or `locator(selector).fill(value)`. */
-function findFilledValues(text: string): Span[] {
+function findFilledValues(script: string): Span[] {
+  const text = script.replaceAll("`", "'");
   return scan(text, FILL, (end, { 0: call, index }) => {
     const first = readValue(text, end, SELECTOR);
     if (!first) return undefined;

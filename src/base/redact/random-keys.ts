@@ -1,16 +1,19 @@
 /** Keys of no known format and with nothing around them to say what they are, recognised by looking generated. */
 
-import { scan, textBefore } from "./finder.ts";
+import { matchAt, textBefore } from "./finder.ts";
+import { visitLongRuns } from "./long-runs.ts";
 import { isNotAKey, isPublicData, NAMES_IDENTIFIER } from "./lookalikes.ts";
 import { hasBothCases, isHex, piecesOf, randomnessBits, UUID } from "./randomness.ts";
 import type { Span } from "./secret.ts";
 
 const KIND = "random";
-const RUN = /[\w+/.~-]{20,}={0,2}|-----BEGIN (?:[A-Z\d]{1,16} ){0,3}(?:CERTIFICATE|PUBLIC|SIGNATURE|CRL)/g;
+const MIN_RUN_LENGTH = 20;
 /** Names in one case, and plain paths, have none of these steps. */
 const MIXED = /\d[A-Za-z]|[a-z][A-Z]|[A-Z]\d/;
+/** Base64's padding, and not the `=` before a value. */
+const PADDING = /={1,2}(?![\w$])/y;
 const PUBLIC_BLOCK =
-  /[A-Z ]{0,16}-----(?:[A-Za-z\d+/=]{1,80}(?=[\r\n"']|\\[nr]| [\w+/]{40}| -|$)|\s|\\{1,4}[nr]){0,512}/y;
+  /-----BEGIN (?:[A-Z\d]{1,16} ){0,3}(?:CERTIFICATE|PUBLIC|SIGNATURE|CRL)[A-Z ]{0,16}-----(?:[A-Za-z\d+/=]{1,80}(?=[\r\n"']|\\[nr]| [\w+/]{40}| -|$)|\s|\\{1,4}[nr]){0,512}/g;
 
 /** A prefix that says "key". After it less randomness is needed, and hexadecimal digits will do. */
 const KEY_PREFIX =
@@ -57,7 +60,7 @@ function mostRandomStretch(pieces: string[]): { pieces: string[]; bits: number }
 }
 
 function isRandomKey(word: string): boolean {
-  if (word.length < 20 || FILE_OR_HOST.test(word.slice(-10))) return false;
+  if (word.length < MIN_RUN_LENGTH || FILE_OR_HOST.test(word.slice(-10))) return false;
   const head = word.slice(0, 256);
   if (HEX_KEY.test(head)) return true;
   const hasKeyPrefix = KEY_PREFIX.test(head);
@@ -88,7 +91,7 @@ function keysInSegments(start: number, run: string, isJudged: (segment: string, 
   return run.split("/").flatMap((segment, index, segments) => {
     const at = offset;
     offset += segment.length + 1;
-    return segment.length >= 20 && isJudged(segment, segments[index - 1] ?? "") ? keyAt(at, segment) : [];
+    return segment.length >= MIN_RUN_LENGTH && isJudged(segment, segments[index - 1] ?? "") ? keyAt(at, segment) : [];
   });
 }
 
@@ -105,8 +108,8 @@ function isPath(run: string, lead: string): boolean {
 
 function keysInRun(start: number, run: string, lead: string): Span[] {
   if (/^[\da-f]{32}$/.test(run) && KEY_ID.test(lead)) return [{ start, end: start + run.length, kind: KIND }];
-  const isAfterName = NAMES_IDENTIFIER.test(lead);
-  if (!run.includes("/")) return isAfterName || lead.endsWith("\\") ? [] : keyAt(start, run);
+  const whole = (): Span[] => keyAt(start, run).filter(() => !NAMES_IDENTIFIER.test(lead));
+  if (!run.includes("/")) return lead.endsWith("\\") ? [] : whole();
   const hasKeyPrefix = (segment: string): boolean => KEY_PREFIX.test(segment.slice(0, 80));
   const host = HOST.exec(run.slice(0, 256))?.[0];
   if (host !== undefined && (!/^[\d/]+$/.test(host) || lead.endsWith(":"))) {
@@ -118,25 +121,25 @@ function keysInRun(start: number, run: string, lead: string): Span[] {
   // In sed's `s/old/new/`, the slashes only divide.
   if (run.startsWith("s/") && /\/g?$/.test(run.slice(-2))) return keysInSegments(start, run, () => true);
   if (isPath(run, lead)) return keysInSegments(start, run, hasKeyPrefix);
-  return isAfterName ? [] : keyAt(start, run);
+  return whole();
 }
 
-export function findRandomKeys(text: string): Span[] {
-  if (text.length < 20) return [];
-  let publicUntil = 0;
-  return scan(text, RUN, (end, { 0: found, index }) => {
-    if (found.startsWith("-----BEGIN ")) {
-      PUBLIC_BLOCK.lastIndex = end;
-      publicUntil = end + (PUBLIC_BLOCK.exec(text)?.[0].length ?? 0);
-    }
-    if (index < publicUntil || !MIXED.test(found)) return undefined;
-    // An escape such as `\n` or `%3D`, and a flag's dashes or a sentence's full stop, are no part of the key.
-    const skipped = text[index - 1] === "\\" ? /^[nrt]/ : text[index - 1] === "%" ? /^[\dA-F]{2}/ : /^--(?=[a-z]{3})/;
-    const start = index + (skipped.exec(found)?.[0].length ?? 0);
-    let stop = end;
-    while (text[stop - 1] === ".") stop--;
-    // Before `=` and a value, it is a name.
-    if (text[stop - 1] === "=" && /[\w"'$]/.test(text.charAt(stop)) && !/["']/.test(text.charAt(index - 1))) stop--;
-    return keysInRun(start, text.slice(start, stop), textBefore(text, start));
+function keysBetween(text: string, from: number, to: number): Span[] {
+  const found = text.slice(from, to);
+  if (!MIXED.test(found)) return [];
+  // An escape such as `\n` or `%3D`, a flag's dashes and a sentence's full stop are no part of the key.
+  const skipped = text[from - 1] === "\\" ? /^[nrt]/ : text[from - 1] === "%" ? /^[\dA-F]{2}/ : /^--(?=[a-z]{3})/;
+  const start = from + (skipped.exec(found)?.[0].length ?? 0);
+  let end = to + (matchAt(text, to, PADDING)?.length ?? 0);
+  while (text[end - 1] === ".") end--;
+  return keysInRun(start, text.slice(start, end), textBefore(text, start));
+}
+
+export function findRandomKeys(whole: string): Span[] {
+  const text = whole.includes("-----BEGIN ") ? whole.replace(PUBLIC_BLOCK, ({ length }) => " ".repeat(length)) : whole;
+  const spans: Span[] = [];
+  visitLongRuns(text, MIN_RUN_LENGTH, (start, end) => {
+    for (const span of keysBetween(text, start, end)) spans.push(span);
   });
+  return spans;
 }

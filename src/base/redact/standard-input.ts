@@ -13,10 +13,10 @@ const MAX_LINES = 64;
 
 /** A command that reads a secret. */
 const READER =
-  /\b(?:secrets?[ :](?:versions )?(?:set|add|put|create|update|bulk)|(?:create|put)[ -]secret|put-parameter|env[ :](?:add|set|update|create)|variables? set|kv put|(?:pass|gopass) (?:insert|add)|secret-tool store|keyring set|credential(?:-\w+)? (?:approve|store)|systemd-creds encrypt|kubeseal|encrypt_string|(?<!etc\/)(?:ch|smb|ht|vnc|mk|k)?passwd|cryptsetup|kinit|ssh-add|openconnect|wg pubkey|(?:bw|op|keepassxc-cli) \w+)(?![\w/.-])|^\s*(?:sudo )?(?!grep|rg|sed|awk|jq)[\w-]+(?: [\w-]+){0,2} (?:login|signin|auth)(?![\w/.-])|--[\w-]{0,24}(?:password|token|key|secret|passphrase)[\w-]{0,8}-(?:stdin|fd)|--with-(?:token|api-key)|-pass(?:in)? stdin|\bsudo(?: -\w{1,8}){0,3} -[a-z]{0,3}S/;
+  /\b(?:secrets?[ :](?:versions )?(?:set|add|put|create|update|bulk|import)|(?:create|put)[ -]secret|put-parameter|env[ :](?:add|set|update|create)|variables? set|kv put|(?:pass|gopass) (?:insert|add)|secret-tool store|keyring set|credential(?:-\w+)? (?:approve|store)|systemd-creds encrypt|kubeseal|encrypt_string|(?<!etc\/)(?:ch|smb|ht|vnc|mk|k)?passwd|cryptsetup|kinit|ssh-add|openconnect|wg pubkey|(?:bw|op|keepassxc-cli) \w+)(?![\w/.-])|^\s*(?:sudo )?(?!grep|rg|sed|awk|jq)[\w-]+(?: [\w-]+){0,2} (?:login|signin|auth)(?![\w/.-])|--[\w-]{0,24}(?:password|token|key|secret|passphrase)[\w-]{0,8}-(?:stdin|fd)|--with-(?:token|api-key)|-pass(?:in)? stdin|\bsudo(?: -\w{1,8}){0,3} -[a-z]{0,3}S/;
 /** A file that holds a secret and nothing else. */
 const SECRET_FILE =
-  /(?:>|\btee(?: -a)?) {0,4}["']?(?:[^\s"']{0,160}[/._-])?(?:secrets\/[\w.-]{1,64}|(?:token|secret|password|(?<!etc\/)passwd|pass|passphrase|pwd?|key|apikey|credentials?)(?:\.txt)?)(?![\w/.-])/i;
+  /(?:>|\btee(?: -a)?) {0,4}["']?(?:[^\s"']{0,160}[/._-])?(?:secrets\/[\w.-]{1,64}|(?:token|secret|password|(?<!etc\/)passwd|(?:pg)?pass|passphrase|pwd?|key|apikey|credentials?)(?:\.txt)?)(?![\w/.-])/i;
 
 const PRINTER = wordPattern(/(?:echo|printf)(?= )/);
 const REST_OF_LINE = new RegExp(String.raw`(?:[^\n;&\\]|\\[^n]){0,${REACH}}`, "y");
@@ -30,6 +30,12 @@ const ANSWER = /^(?:y|n|yes|no|\d{1,2})$/i;
 
 function readsSecret(commands: string): boolean {
   return commands.split("|").some((command) => READER.test(command));
+}
+
+/** The start of the pipeline that `offset` is in, from `limit` at the earliest. */
+function commandBefore(text: string, offset: number, limit: number): string {
+  const before = text.slice(Math.max(limit, offset - REACH), offset);
+  return before.split(/[\n;&(]|\\n/).at(-1) ?? "";
 }
 
 function secretOnLine(text: string, start: number, line: string): Span | undefined {
@@ -53,7 +59,7 @@ function secretsInValue(text: string, value: Value): Span[] {
   return lines.flatMap((line, index) => {
     const start = offset;
     offset += line.length;
-    return (index % 2 === 0 && !/^%[sb]$/.test(line) && secretOnLine(text, start, line)) || [];
+    return (index % 2 === 0 && !/%[sb]$/.test(line) && secretOnLine(text, start, line)) || [];
   });
 }
 
@@ -64,12 +70,15 @@ function keepLikely(text: string, spans: Span[]): Span[] {
 
 function findPrinted(text: string): Span[] {
   let searched = 0;
-  return scan(text, PRINTER, (start) => {
+  return scan(text, PRINTER, (start, { index }) => {
     if (start < searched) return undefined;
+    const previous = searched;
     const { words, end } = readWords(text, start);
     searched = end;
     const rest = matchAt(text, end, REST_OF_LINE)?.trimStart() ?? "";
-    const isRead = rest.startsWith("|") && !rest.startsWith("||") && readsSecret(rest);
+    const isPiped = rest.startsWith("|") && !rest.startsWith("||");
+    const isSubstituted = text.startsWith("<(", index - 2);
+    const isRead = isPiped ? readsSecret(rest) : isSubstituted && readsSecret(commandBefore(text, index - 2, previous));
     if (!isRead && !(/^[|>]/.test(rest) && SECRET_FILE.test(rest))) return undefined;
     const spans = words
       .filter((word) => !isFlag(word) && !PUBLIC_FIELD.test(word.name ?? ""))
@@ -97,8 +106,7 @@ function findRedirected(text: string): Span[] {
   let searched = 0;
   return scan(text, HERE, (end, { index, 1: isString, 2: delimiter = "" }) => {
     if (index < searched) return undefined;
-    const before = text.slice(Math.max(searched, index - REACH), index).split(/[\n;&(]|\\n/);
-    const command = `${before.at(-1)} ${matchAt(text, end, REST_OF_LINE)}`;
+    const command = `${commandBefore(text, index, searched)} ${matchAt(text, end, REST_OF_LINE)}`;
     searched = end;
     const isRead = readsSecret(command);
     if (!isRead && !SECRET_FILE.test(command)) return undefined;

@@ -24,14 +24,17 @@ function keysInPath(
   const isKeyed = isStream || KEYED_HOST.test(host);
   const isForge = /^(?:www\.|raw\.)?git(?:hub|lab|hubusercontent)\.com$/.test(host);
   let [offset, distance] = [start, Number.POSITIVE_INFINITY];
-  return path.split("/").flatMap((whole) => {
+  return path.split("/").flatMap((whole, index, segments) => {
     const at = offset;
     offset += whole.length + 1;
     distance = KEY_SEGMENT.test(whole) && !isForge ? 0 : distance + 1;
     const segment = whole.replace(/\.(?:[a-z]{2,4})?$/, "");
     const bot = BOT.exec(segment)?.[0] ?? "";
     const key = segment.slice(bot.length);
-    const isKey = (bot || isKeyed || distance <= MAX_KEY_DISTANCE) && key.length >= 16 && looksGenerated(key);
+    // An object's ID follows the name of its collection, and not the API's version.
+    const followsVersion = index === 2 && /^v\d$/.test(segments[1] ?? "");
+    const isKey =
+      (bot || isKeyed || followsVersion || distance <= MAX_KEY_DISTANCE) && key.length >= 16 && looksGenerated(key);
     return isKey ? [{ start: at + bot.length, end: at + segment.length, kind: "url-path" }] : [];
   });
 }

@@ -40,13 +40,16 @@ export interface Arguments {
   /** `name=value` */
   pairs: [name: string, value: Value][];
   operands: Value[];
+  /** A flag says that the value is a secret. */
+  isMarkedSecret: boolean;
 }
 
 const SWITCH =
   /^(?:--?|--(?:no-[\w-]+|force|global|local|yes|quiet|silent|verbose|relogin|verify|cloud|secret|sensitive|plaintext|secure|masked|protected|overwrite|stage|prod|json|raw|stdin|add-to-git-credential)|-[gqy16])$/;
 
 export function sortWords(words: Word[]): Arguments {
-  const sorted: Arguments = { options: [], pairs: [], operands: [] };
+  const isMarkedSecret = words.some(({ value }) => /^--(?:secret|sensitive|masked|secure)$/.test(value.text));
+  const sorted: Arguments = { options: [], pairs: [], operands: [], isMarkedSecret };
   let flag: string | undefined;
   for (const word of words) {
     const { name, value } = word;
