@@ -136,6 +136,12 @@ function osv(at: number, versions = 20): string {
   return json({ id: `TEST-${at}`, modified: TIME, details: "A flaw. ".repeat(150), affected });
 }
 
+function largestRecord(at: number): string {
+  const versions = Array.from({ length: 49_000 }, (_, patch) => `1.0.${patch}-prerelease`);
+  const affected = [1, 2, 3, 4, 5].map((index) => ({ package: { ecosystem: "npm", name: name(index) }, versions }));
+  return json({ id: `TEST-${at}`, modified: TIME, affected });
+}
+
 function packument(count: number, manifest: (index: number) => object): Iterable<string> {
   const version = (at: number): string =>
     `"1.0.${at}": ${json({ _npmUser: { name: "ana" }, dist: { integrity: `sha512-${hash(at)}` }, ...manifest(at) })}`;
@@ -236,6 +242,16 @@ const MANIFESTS_READ: Row[] = [
         repeat(12_000, (at) => `    - uses: a/${name(at)}@v1\n`),
       ),
   ],
+  [
+    "50,000 names and versions of 50 characters",
+    "composer.lock",
+    () =>
+      join(
+        '{"packages": [',
+        repeat(50_000, (at) => json({ name: `${"a-".repeat(10)}/${name(at)}`, version: `1.0.0-rc.${at}` }), ","),
+        "]}",
+      ),
+  ],
   ["Workflow, nested aliases", WORKFLOW, () => [ALIASES]],
   ["Workflow, tiny tokens", WORKFLOW, () => join("a: [", fill("[],", 147_000), "]")],
 ];
@@ -293,6 +309,7 @@ const MANIFESTS_REFUSED: Row[] = [
   ["Short lines", "requirements.txt", () => fill("a\n")],
   ["Yarn 1, tiny entries", "yarn.lock", () => join("a@1:\n  dependencies:\n", fill("    b 1\n"))],
   ["Workflow, deep nesting", WORKFLOW, () => fill("[", 140_000)],
+  ["Workflow, stray commas", WORKFLOW, () => join("[", fill(",", 140_000), "]")],
   ["Workflow, stray brackets", WORKFLOW, () => fill("]", 140_000)],
 ];
 
@@ -317,6 +334,8 @@ const ADVISORIES_READ: Row[] = [
         "]",
       ),
   ],
+  ["Records of 245,000 versions", "all.json", () => join("[", repeat(10, largestRecord, ","), "]")],
+  ["The same, in a zip", "all.zip", () => repeat(10, largestRecord)],
   ["Lines of 100,000 versions", "all.jsonl", () => repeat(50, (at) => `${osv(at, 100_000)}\n`)],
 ];
 

@@ -12,13 +12,29 @@ import { parseArgs } from "node:util";
 import { createGzip } from "node:zlib";
 import { LARGE_INPUTS, type LargeInput } from "./large-inputs.ts";
 import { measure } from "./measure.ts";
+import { zipChunks } from "./zip-writer.ts";
 
 const TARGET_MEGABYTES = 256;
 const SECOPS = join(import.meta.dir, "../cmd/secops.ts");
 
+function* inBlocks(pieces: Iterable<string>): Generator<string> {
+  let block = "";
+  for (const piece of pieces) {
+    block += piece;
+    if (block.length < 2 ** 20) continue;
+    yield block;
+    block = "";
+  }
+  yield block;
+}
+
 async function write({ text }: LargeInput, path: string): Promise<void> {
   mkdirSync(dirname(path), { recursive: true });
-  await pipeline(text(), path.endsWith(".gz") ? createGzip() : new PassThrough(), createWriteStream(path));
+  if (path.endsWith(".zip")) {
+    const entries = Array.from(text(), (record, index) => ({ name: `${index}.json`, text: record }));
+    return await pipeline(zipChunks(entries), createWriteStream(path));
+  }
+  await pipeline(inBlocks(text()), path.endsWith(".gz") ? createGzip() : new PassThrough(), createWriteStream(path));
 }
 
 async function run(input: LargeInput, scratch: string): Promise<boolean> {

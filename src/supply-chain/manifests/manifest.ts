@@ -48,6 +48,8 @@ export const MANIFEST_LIMITS = {
   mib: 64,
   lineMib: 1,
   entries: 50_000,
+  /** Of all the names and versions, which are copied several times on their way to the store. */
+  nameCharacters: 2_500_000,
   includes: 100,
   depth: 32,
   folders: 100_000,

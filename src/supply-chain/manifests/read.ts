@@ -3,11 +3,11 @@ import { cannotRead } from "../../base/files/mod.ts";
 import { fieldsOf, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { LimitError } from "../parsing/mod.ts";
+import { LimitError, tooMany } from "../parsing/mod.ts";
 import { scalarText } from "./fields.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, formatByContent, formatByName } from "./formats.ts";
 import { JSON_MANIFEST } from "./json-shape.ts";
-import { checkEntryCount, type ManifestPackage, quoteSafely } from "./manifest.ts";
+import { checkEntryCount, MANIFEST_LIMITS, type ManifestPackage, quoteSafely } from "./manifest.ts";
 import { distinctPackages } from "./normalise.ts";
 import { parseJson } from "./parse-json.ts";
 import { readManifestFile, readNonEmptyFile } from "./read-file.ts";
@@ -46,6 +46,9 @@ function readWithinLimits(path: string): Manifest {
   const format = named ?? formatByContent(source, json);
   const parsed = format.read(source, json ?? {});
   checkEntryCount(parsed.entries.length);
+  const { nameCharacters } = MANIFEST_LIMITS;
+  if (parsed.entries.reduce((sum, { name, version = "" }) => sum + name.length + version.length, 0) > nameCharacters)
+    throw tooMany(nameCharacters, "characters of names and versions");
   const { packages, skipped: invalid } = distinctPackages(parsed.entries.filter((entry) => !entry.foreign));
   const foreign = parsed.entries.flatMap(({ ecosystem, name, foreign: origin }) =>
     origin ? { ecosystem, name: quoteSafely(name).slice(1, -1), origin } : [],

@@ -21,7 +21,7 @@ export interface Budget {
   spend(characters?: number, values?: number): void;
 }
 
-export function createBudget(): Budget {
+export function createBudget(limits: { values: number; characters: number } = PARSE_LIMITS): Budget {
   return {
     values: 0,
     characters: 0,
@@ -29,8 +29,8 @@ export function createBudget(): Budget {
       countStep();
       this.characters += characters;
       this.values += values;
-      if (this.values > PARSE_LIMITS.values) throw tooMany(PARSE_LIMITS.values, "values to keep");
-      if (this.characters > PARSE_LIMITS.characters) throw tooMany(PARSE_LIMITS.characters, "characters to keep");
+      if (this.values > limits.values) throw tooMany(limits.values, "values to keep");
+      if (this.characters > limits.characters) throw tooMany(limits.characters, "characters to keep");
     },
   };
 }

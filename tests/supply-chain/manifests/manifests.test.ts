@@ -87,6 +87,8 @@ test.each([
   ["Gemfile.lock", "GEM\n  specs:\n    a (1.0)\n", "no DEPENDENCIES section"],
   ["composer.lock", "{}", "not a Composer lockfile"],
   ["action.yml", "runs:\n  steps: [\n", "not valid YAML"],
+  ["action.yml", "runs:\n  steps: [a,,]\n", "line 2: not valid YAML"],
+  ["action.yml", "runs: {}\n---\nruns: {}\n", "line 2: not valid YAML"],
   ["bun.lockb", "x", "--save-text-lockfile"],
   ["x.json", '{"@context": "https://example.com/spdx-context.jsonld"}', "SPDX 3"],
   ["notes", "some words", "it is not an npm"],
@@ -175,6 +177,7 @@ describe("a large file", () => {
       `a0: &a0 [x]\n${many(40, (at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`)}`,
     ],
     ["requirements.txt", "line 1: it is longer than 1 MiB", "a".repeat(2e6)],
+    ["requirements.txt", "2,500,000 characters of names", many(13_000, (at) => `${"a".repeat(200)}${at}==1\n`)],
     ["action.yml", "larger than 512 KiB", "# a\n".repeat(140_000)],
   ])("%s is refused: %s", (file, message, text) => {
     expect(() => listed({ [file]: text })).toThrow(message);

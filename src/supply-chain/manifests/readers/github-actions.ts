@@ -1,5 +1,5 @@
 /** The actions and reusable workflows that a GitHub workflow or a composite action uses. */
-import type { Scalar } from "yaml";
+import type { Composer, Document, Scalar } from "yaml";
 import { cannotRead } from "../../../base/files/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { tooMany } from "../../parsing/mod.ts";
@@ -56,16 +56,36 @@ function toVersion(ref: string, comment: string): string | undefined {
   return `${claimed ? `${claimed}+` : ""}${ref.toLowerCase()}`;
 }
 
+function loadYaml(): typeof import("yaml") {
+  return require("yaml");
+}
+
+/** Stops at the first error. The library would collect them all, and each takes over a kilobyte. */
+function parseDocument(path: string, text: string): Document {
+  const { Composer, Lexer, Parser } = loadYaml();
+  let count = 0;
+  for (const _ of new Lexer().lex(text)) if (++count > LIMITS.tokens) throw tooMany(LIMITS.tokens, "tokens");
+  const invalid = (offset: number): Error => errorAtLine(path, lineAt(text, offset), "not valid YAML");
+  const composer = Object.assign<Composer, object>(new Composer({ uniqueKeys: false, schema: "failsafe" }), {
+    onError(at: number | number[] | { offset: number }, _code: string, _message: string, isWarning?: boolean) {
+      if (!isWarning) throw invalid(typeof at === "number" ? at : Array.isArray(at) ? (at[0] ?? 0) : at.offset);
+    },
+  });
+  const tokens = Iterator.from(new Parser().parse(text)).map((token) => {
+    if (token.type === "error") throw invalid(token.offset);
+    return token;
+  });
+  const [document, second] = composer.compose(tokens, true);
+  const errorOffset = second?.range[0] ?? document?.errors[0]?.pos[0];
+  if (!document || errorOffset !== undefined) throw invalid(errorOffset ?? 0);
+  return document;
+}
+
 /** Bun's own parser would lose the comments and the lines, and expand the aliases. */
 function findUses({ path, head, length }: ManifestFile): Use[] {
   if (length > LIMITS.length) throw cannotRead(path, `it is larger than ${LIMITS.length / 1024} KiB`);
-  const yaml = require("yaml") as typeof import("yaml");
-  let tokens = 0;
-  for (const _ of new yaml.Lexer().lex(head)) if (++tokens > LIMITS.tokens) throw tooMany(LIMITS.tokens, "tokens");
-  const document = yaml.parseDocument(head, { uniqueKeys: false, prettyErrors: false, schema: "failsafe" });
-  const [error] = document.errors;
-  if (error) throw errorAtLine(path, lineAt(head, error.pos[0]), "not valid YAML");
-
+  const yaml = loadYaml();
+  const document = parseDocument(path, head);
   const anchors = new Map<string, unknown>();
   const aliases = new Map<unknown, unknown>();
   yaml.visit(document, {
