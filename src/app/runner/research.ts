@@ -93,7 +93,9 @@ function createInventoryFetcher(): Fetcher {
   let readAt = -Infinity;
   return async ({ store, config }) => {
     if (performance.now() - readAt < INVENTORY_INTERVAL_MS) return { counts: {}, problems: [] };
-    const { counts, problems } = await refreshInventory(store, config);
+    const { counts: recorded, problems, not_read, not_checked } = await refreshInventory(store, config);
+    const gaps = Object.entries({ not_read: not_read.length, not_compared: not_checked.packages_total });
+    const counts = { ...recorded, ...Object.fromEntries(gaps.filter(([, count]) => count > 0)) };
     if (problems.length === 0) readAt = performance.now();
     const messages = problems.map(({ locator, reason }) => `Cannot read ${locator}: ${reason}`);
     return { counts, problems: messages.map((message) => ({ reason: "unreadable", message })) };

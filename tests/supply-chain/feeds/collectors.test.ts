@@ -200,3 +200,18 @@ test("research_package asks only a registry that is on", async () => {
   expect(feeds.requests).toEqual([]);
   expect(await research(["npm"])).toMatchObject([{ detail: "advisories: 1, candidates: 1, registry: checked" }]);
 });
+
+test("OSV is asked for the inventory's ecosystems, and the cycle counts what the inventory could not check", async () => {
+  const feeds = newFeeds();
+  const project = join(feeds.config([]).dataDir, "project");
+  await Bun.write(join(project, "action.yml"), "runs:\n  steps:\n    - uses: a/b@v1\n");
+  await Bun.write(join(project, "mix.lock"), "%{}");
+  const affected = [{ package: { ecosystem: "GitHub Actions", name: "a/b" }, versions: ["1.2.0"] }];
+  feeds.files.set("/osv/GitHub Actions/all.zip", { id: "TEST-1", modified: "2025-01-01T00:00:00Z", affected });
+  const runner = newRunner(feeds, ["osv"], { SECOPS_INVENTORY_PATHS: project, SECOPS_OSV_ECOSYSTEMS: undefined });
+  expect((await runCycle(runner)).collectors).toMatchObject([
+    { name: "live" },
+    { name: "inventory", counts: { not_read: 1, not_compared: 1 } },
+    { name: "osv", counts: { new_findings: 1 } },
+  ]);
+});

@@ -19,7 +19,11 @@ test("every collector is off until it is listed or given a URL, and a wrong sett
   ]);
   expect(() => enabledCollectors(feeds.config([], { SECOPS_COLLECTORS: "nvd" }))).toThrow('"nvd" in SECOPS_COLLECTORS');
   expect(() => findFeedSource(feeds.config([], { SECOPS_NPM_URL: "nowhere" }), "npm")).toThrow("SECOPS_NPM_URL");
-  expect(osvEcosystems(feeds.config([], { SECOPS_OSV_ECOSYSTEMS: "pypi,go" }))).toEqual(["PyPI", "Go"]);
+  expect(osvEcosystems(feeds.config([], { SECOPS_OSV_ECOSYSTEMS: "pypi,go GitHub Actions" }))).toEqual([
+    "PyPI",
+    "Go",
+    "GitHub Actions",
+  ]);
 });
 
 test.each([

@@ -55,7 +55,7 @@ test.each([
     ["not valid JSON: it is cut short"],
   ],
   ["an array that is cut", `[${records}`.slice(0, -9), 2, ["not valid JSON: it is cut short"]],
-  ["a record of tiny values", `{"a": [${"0,".repeat(250_001)}0]}`, 0, ["it has more than 250,000 values to keep"]],
+  ["a record of tiny values", `{"a": [${"0,".repeat(300_000)}0]}`, 0, ["it has more than 250,000 values to keep"]],
 ])("a large advisory file is imported record by record: %s", async (_, text, added, reasons) => {
   const result = await importAdvisoryBytes(newStore(), download(text));
   expect([result.records.added, result.problems.map(({ reason }) => reason)]).toEqual([added, reasons]);

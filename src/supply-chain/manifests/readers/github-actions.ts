@@ -65,7 +65,12 @@ function parseDocument(path: string, text: string): Document {
   const { Composer, Lexer, Parser } = loadYaml();
   let count = 0;
   for (const _ of new Lexer().lex(text)) if (++count > LIMITS.tokens) throw tooMany(LIMITS.tokens, "tokens");
-  const invalid = (offset: number): Error => errorAtLine(path, lineAt(text, offset), "not valid YAML");
+  let firstOffset: number | undefined;
+  function invalid(offset: number): Error {
+    // The library catches an error, and reports it again for each collection around it.
+    firstOffset ??= offset;
+    return errorAtLine(path, lineAt(text, firstOffset), "not valid YAML");
+  }
   const composer = Object.assign<Composer, object>(new Composer({ uniqueKeys: false, schema: "failsafe" }), {
     onError(at: number | number[] | { offset: number }, _code: string, _message: string, isWarning?: boolean) {
       if (!isWarning) throw invalid(typeof at === "number" ? at : Array.isArray(at) ? (at[0] ?? 0) : at.offset);
