@@ -8,7 +8,7 @@ import type { Batch, CursorLookup } from "./source.ts";
 /** Small enough that a caller who stops between batches does so soon. */
 const RECORDS_PER_BATCH = 200;
 
-/** Yields a decoded request's events. Add each batch's cursors to `cursors` before taking the next. */
+/** Yields a decoded request's events, once. Add each batch's cursors to `cursors` before taking the next. */
 export type OtlpRequest = (cursors: CursorLookup) => Iterable<Batch>;
 
 /** The function that it returns decodes a body at once, and throws an `OtlpError` if it cannot. */
@@ -18,9 +18,9 @@ export async function loadOtlpDecoder(): Promise<(body: OtlpBody, locator: strin
   return (body, locator) => {
     const records = decodeBody(body);
     return function* (cursors) {
-      for (let start = 0; start < records.length; start += RECORDS_PER_BATCH) {
+      while (records.length > 0) {
         const batch = emptyBatch();
-        readRecords(records.slice(start, start + RECORDS_PER_BATCH), batch, { formats, locator, cursors });
+        readRecords(records.splice(0, RECORDS_PER_BATCH), batch, { formats, locator, cursors });
         yield batch;
       }
     };

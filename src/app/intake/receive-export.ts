@@ -22,10 +22,13 @@ export async function createExportReceiver(
     if (Date.now() > deadline) return BUSY;
     const place = EXPORT_PLACE + sender;
     try {
+      const start = Date.now();
       const request = decode(body, place);
       // Decoding leaves many times the body's size behind.
       if (body.bytes.length > LIMITS.wholeRecordBytes) Bun.gc(true);
-      const stored = await storeExport(store, request, { place, bytes: body.bytes.length, deadline });
+      // Decoding does not count, or on a busy machine each attempt at a large request would store the same first batch.
+      const storeBy = deadline + Date.now() - start;
+      const stored = await storeExport(store, request, { place, bytes: body.bytes.length, deadline: storeBy });
       onStored();
       if (!stored.isComplete) return BUSY;
       return { receipt: { rejected: stored.rejected, message: describeProblems(stored) } };

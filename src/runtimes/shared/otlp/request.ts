@@ -10,7 +10,7 @@ const SIGNALS = [
   { signal: "traces", resources: "resourceSpans", scopes: "scopeSpans", records: "spans" },
 ] as const;
 const HEX_ID = /^[\da-f]{32}$/i;
-const VALUES_PER_COLLECTION = 80_000;
+const VALUES_PER_COLLECTION = 50_000;
 const NANOSECONDS_PER_MS = 1e6;
 const ERROR_STATUS = new Set<unknown>([2, "2", "STATUS_CODE_ERROR"]);
 
