@@ -95,7 +95,35 @@ const padded = formats.filter(({ name }) =>
 const hookEvent = { hook_event_name: "PreToolUse", session_id: "one", cwd: "/home/ada/app", tool_name: "Bash" };
 const hookInput = (command: string): string => JSON.stringify({ ...hookEvent, tool_input: { command } });
 
+const claudeCode = padded[0] as Format;
+
+/** These have Claude Code's transcript, unless they say otherwise. */
+const FILES: Record<string, Workload["write"]> = {
+  "30 lines of tiny items, each too short to be shortened"(home) {
+    const path = claudeCode.write(home, session([PROMPT, ...times(30, (index) => ran(`call_${index}`, THEFT)).flat()]));
+    writeFileSync(
+      path,
+      readFileSync(path, "utf8").replaceAll('"command":', `"list":[${"{},".repeat(0.66 * MIB)}0],"command":`),
+    );
+  },
+  "30 results of 4 MiB"(home) {
+    claudeCode.write(
+      home,
+      session([PROMPT, ...times(30, (index) => ran(`call_${index}`, THEFT, `€${prose(3.9 * MIB)}`)).flat()]),
+    );
+  },
+  "plain text, compressed with zstd"(home) {
+    const path = claudeCode.write(home, session([PROMPT, ...ran("call_1", THEFT, prose())]));
+    writeFileSync(path, Bun.zstdCompressSync(readFileSync(path)));
+  },
+  "a saved OTLP request of 20,000 calls"(home) {
+    const path = claudeCode.write(home, session([PROMPT]));
+    writeFileSync(path, `${JSON.stringify(exportJson("claude-code", REQUESTS["20,000 calls"]?.() ?? []))}\n`);
+  },
+};
+
 export const WORKLOADS: Workload[] = [
+  ...Object.entries(FILES).map(([shape, write]): Workload => ({ name: `File: ${shape}`, reader: "scan", write })),
   ...formats.flatMap((format) =>
     Object.entries(TEXTS).map(
       ([shape, steps]): Workload => ({

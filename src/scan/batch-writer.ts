@@ -2,7 +2,7 @@ import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../
 import { collectGarbageIfLarge } from "../base/memory/mod.ts";
 import { counted } from "../base/mod.ts";
 import { updateAsked, updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
-import type { Batch } from "../runtimes/mod.ts";
+import { type Batch, emptyBatch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
 import { addCoverage, addToStoredCoverage, countUnanalysed, countUnknownRecord, emptyCoverage } from "./coverage.ts";
 import {
@@ -21,6 +21,8 @@ import { bumpSessionRevisions } from "./threads.ts";
 /** A commit costs as much as dozens of events, so small batches are collected until they reach either limit. */
 const COMMIT_RECORDS = 1000;
 const COMMIT_CHARACTERS = 4_000_000;
+/** More than a reader puts in a batch of ordinary records. */
+const MAX_BATCH_EVENTS = 5000;
 
 export interface NewEvents {
   events: number;
@@ -57,7 +59,14 @@ export class BatchWriter {
     return this.#cursors.get(name) ?? readCursor(this.#store, name);
   }
 
+  /** One record can hold thousands of events. Those committed ahead of its cursor are recognised if it is read again. */
   add(batch: Batch): void {
+    while (batch.events.length > MAX_BATCH_EVENTS)
+      this.#add({ ...emptyBatch(), events: batch.events.splice(0, COMMIT_RECORDS) });
+    this.#add(batch);
+  }
+
+  #add(batch: Batch): void {
     const isExport = batch.events[0] ? batch.events[0].exported === true : this.#isExport;
     // An event's copy of the other origin is looked for only among the committed ones.
     if (isExport !== this.#isExport) this.commit();

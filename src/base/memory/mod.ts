@@ -23,3 +23,23 @@ export function collectGarbageIfLarge(): void {
   const end = performance.now();
   last = { end, pause: end - start };
 }
+
+const LARGE_TEXT = 64 * 1024;
+const VALUE_BYTES = 64;
+const MAX_UNCOLLECTED_BYTES = 24 * MIB;
+
+let uncollectedBytes = 0;
+
+/**
+ * Call this before parsing JSON. What a large text becomes outlives the engine's quick collections, and may be forty
+ * times its size, so a few in a row would fill the memory before `collectGarbageIfLarge` is next called.
+ */
+export function makeRoomToParse(text: string): void {
+  if (text.length < LARGE_TEXT) return;
+  if (uncollectedBytes > MAX_UNCOLLECTED_BYTES) {
+    Bun.gc(true);
+    uncollectedBytes = 0;
+  }
+  uncollectedBytes += 2 * text.length;
+  for (const value = /[,[{]/g; value.test(text); ) uncollectedBytes += VALUE_BYTES;
+}

@@ -3,6 +3,7 @@
  * `message` and `part` tables.
  */
 
+import { makeRoomToParse } from "../../base/memory/mod.ts";
 import { type Fields, fieldsOf, isFields, LIMITS, listOf, parseJson } from "../../base/mod.ts";
 import { contentText } from "../shared/records/json.ts";
 import { decodeUtf8, SKIP_REASONS } from "../shared/records/parser.ts";
@@ -43,6 +44,7 @@ export function createRecordParser(): (locator: string, chunks: Chunks) => Promi
     spent += record.cost;
     const text = decodeUtf8(record.bytes);
     if (text === undefined) return { locator, problem: SKIP_REASONS.encoding };
+    makeRoomToParse(text);
     // Trimming also removes a byte order mark.
     const fields = parseJson(text.trim());
     if (!isFields(fields)) return { locator, problem: SKIP_REASONS.corrupt };

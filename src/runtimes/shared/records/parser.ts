@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { Shortened } from "../../../base/large-json/mod.ts";
+import { makeRoomToParse } from "../../../base/memory/mod.ts";
 import { type Fields, isFields, LIMITS, MIB, parseJson } from "../../../base/mod.ts";
 import type { Batch, UnknownRecord } from "../../source.ts";
 import { recordAfterGarbage, splitDamagedLine } from "./damaged-line.ts";
@@ -48,6 +49,7 @@ export function decodeUtf8(bytes: Buffer, start = 0, end = bytes.length): string
 /** Passes one line or row to a parser. Anything that is wrong with it is added to the batch as a skip. */
 export function feedParser(parser: Parser, text: string, locator: string, batch: Batch): void {
   if (parser.readText?.(text, locator, batch)) return;
+  makeRoomToParse(text);
   const value = parseJson(text);
   const reason = value === undefined ? readDamaged(parser, text, locator, batch) : read(parser, value, locator, batch);
   reportProblem(batch, locator, reason);

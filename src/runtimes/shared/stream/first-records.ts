@@ -1,3 +1,4 @@
+import { makeRoomToParse } from "../../../base/memory/mod.ts";
 import { type Fields, isFields, parseJson } from "../../../base/mod.ts";
 import { recordAfterGarbage, splitDamagedLine } from "../records/damaged-line.ts";
 import type { Input } from "./input.ts";
@@ -29,6 +30,7 @@ export async function* readFirstRecords(input: Input, maxBytes = Number.POSITIVE
 }
 
 function* parseLine(line = ""): Iterable<FirstRecord> {
+  makeRoomToParse(line);
   const value = parseJson(line);
   if (isFields(value)) yield { record: value };
   if (value !== undefined) return;
