@@ -1,6 +1,4 @@
 /** Turns a stored transcript, which may be UTF-16 or compressed with zstd, into a stream of UTF-8. */
-import { Readable } from "node:stream";
-import { constants, createZstdDecompress } from "node:zlib";
 import { detectEncoding, type TextEncoding } from "../../../base/files/mod.ts";
 
 export type Chunks = Iterable<Buffer> | AsyncIterable<Buffer>;
@@ -42,6 +40,9 @@ export async function* dropBytes(chunks: Chunks, count: number): AsyncIterable<B
 }
 
 export async function* decompress(chunks: Chunks, limit = Number.POSITIVE_INFINITY): AsyncIterable<Buffer> {
+  // These are slow to load, and the bundler may put this small file in a chunk that the guard's hook uses.
+  const { Readable } = await import("node:stream");
+  const { constants, createZstdDecompress } = await import("node:zlib");
   const input = Readable.from(chunks, { objectMode: false });
   const output = createZstdDecompress({
     chunkSize: 128 * 1024,
