@@ -4,6 +4,7 @@ import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { CONTROL_LIMITS, CYCLE_STATES } from "./control.ts";
 import { Count, Counts, Runner, Time, Word } from "./control-fields.ts";
+import { FleetNoticeSchema } from "./fleet-notice.ts";
 import { PAGE_END } from "./page.ts";
 import { FleetWarningSchema, RunnerWarningSchema } from "./runner-warning.ts";
 
@@ -189,6 +190,9 @@ export const ControlStatusSchema = Type.Object({
   ),
   /** How many reporting runners have a warning. */
   warned_count: Type.Optional(Count),
+  notices: Type.Optional(
+    Type.Array(FleetNoticeSchema, { description: "The whole fleet's alarms and other notices, by code" }),
+  ),
   commands: Type.Record(Type.String(), Count, { description: "How many commands are in each state" }),
 });
 export type ControlStatus = Static<typeof ControlStatusSchema>;

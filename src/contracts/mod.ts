@@ -14,6 +14,7 @@ export * from "./effect-vocabulary.ts";
 export * from "./finding.ts";
 export * from "./finding-api.ts";
 export * from "./finding-overview.ts";
+export * from "./fleet-notice.ts";
 export * from "./identity.ts";
 export * from "./match.ts";
 export * from "./model-result.ts";

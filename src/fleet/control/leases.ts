@@ -10,10 +10,12 @@ import {
   type Command,
   NO_SUCH_FINDING,
   RenewalSchema,
+  type Report,
   ReportSchema,
 } from "../../contracts/mod.ts";
 import type { OntologyContext } from "../../ontology/mod.ts";
 import {
+  type CommandRow,
   commandNotFound,
   EXPIRED_DETAIL,
   EXPIRED_STATE,
@@ -24,6 +26,8 @@ import {
 import type { ControlContext, TokenScope } from "./context.ts";
 import { planOrphanTriage } from "./orphan-triage.ts";
 import { parseBody, parseRunnerBody, toStoredText, wrongMachineError } from "./request-bodies.ts";
+import { isMachineWarning } from "./runner-warnings.ts";
+import { readRunnerWarnings } from "./status.ts";
 
 const MAX_LEASE_SECONDS = 86_400;
 const APPLIED_HERE = "Applied on the server, because the machine no longer has this finding";
@@ -134,8 +138,8 @@ export async function renewCommand(context: ControlContext, body: unknown, holde
 async function triageHere(
   context: ControlContext,
   holder: LeaseTarget & { lease: string },
+  row: CommandRow | undefined,
 ): Promise<Command | undefined> {
-  const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3 AND lease = ?4", [holder.id, holder.lease]);
   if (row?.kind !== "triage" || !row.claimed_by || row.claimed_by !== (holder.scope?.machine ?? row.claimed_by))
     return undefined;
   if (row.state !== "running") return row.detail === APPLIED_HERE ? toCommand(row) : undefined;
@@ -143,12 +147,29 @@ async function triageHere(
   return first && updateUnderLease(context, holder, { sql: REPORT, values: ["succeeded", APPLIED_HERE], first });
 }
 
-export async function reportCommand(context: ControlContext, body: unknown, holder: LeaseTarget): Promise<Command> {
-  const { lease, state, detail } = parseBody(ReportSchema, body);
-  const applied = state === "failed" && detail === NO_SUCH_FINDING && (await triageHere(context, { ...holder, lease }));
+/** A runner sends a cycle's heartbeat before it reports the command. So its warnings are those of that cycle. */
+async function degradeBlindCycle(
+  context: ControlContext,
+  report: Report,
+  row: CommandRow | undefined,
+): Promise<Report> {
+  if (report.state !== "succeeded" || row?.kind !== "run_cycle" || !row.claimed_by) return report;
+  // A report that is sent again gets the first answer.
+  if (row.state !== "running") return row.state === "degraded" ? { ...report, state: row.state } : report;
+  const warning = (await readRunnerWarnings(context, row.claimed_by)).find(isMachineWarning);
+  if (!warning) return report;
+  return { ...report, state: "degraded", detail: [report.detail, warning.message].filter(Boolean).join(". ") };
+}
+
+export async function reportCommand(context: ControlContext, body: unknown, target: LeaseTarget): Promise<Command> {
+  const report = parseBody(ReportSchema, body);
+  const holder = { ...target, lease: report.lease };
+  const [row] = await selectCommands(context, "workspace = ?1 AND id = ?3 AND lease = ?4", [holder.id, holder.lease]);
+  const { state, detail } = await degradeBlindCycle(context, report, row);
+  const applied = state === "failed" && detail === NO_SUCH_FINDING && (await triageHere(context, holder, row));
   if (applied) return applied;
   const values = [state, detail ? toStoredText(detail, CONTROL_LIMITS.detailLength) : null];
-  const command = await updateUnderLease(context, { ...holder, lease }, { sql: REPORT, values });
+  const command = await updateUnderLease(context, holder, { sql: REPORT, values });
   if (command.state === state) return command;
   throw new ProblemError("invalid_transition", `${command.id} was already reported as ${command.state}`);
 }

@@ -11,7 +11,8 @@ const REFUSAL_REFRESH_MS = 3_600_000;
 export const MACHINE = "workspace = ?1 AND name = ?2";
 const RECORD_REFUSAL = `
   INSERT INTO control_machines (workspace, name, refusal) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET refusal = ?3
-  WHERE refusal IS NULL OR refusal ->> 'id' <> ?3 ->> 'id' OR ?3 ->> 'at' - refusal ->> 'at' > ${REFUSAL_REFRESH_MS}`;
+  WHERE refusal IS NULL OR json_remove(refusal, '$.at') <> json_remove(?3, '$.at')
+    OR ?3 ->> 'at' - refusal ->> 'at' > ${REFUSAL_REFRESH_MS}`;
 
 export interface MachineRow {
   name: string;
@@ -35,7 +36,7 @@ export function readMachines({ sql, workspace }: OntologyContext, names: string[
 export function recordRefusal(
   { sql, workspace, now }: OntologyContext,
   machine: string,
-  refusal: { id: string; owner: string },
+  refusal: { id: string; owner: string; by_runner: boolean },
 ): Promise<void> {
   return sql.batch([{ sql: RECORD_REFUSAL, params: [workspace, machine, JSON.stringify({ ...refusal, at: now() })] }]);
 }
@@ -50,6 +51,6 @@ export function toMachineNotices(row: MachineRow | undefined, now: number): Mach
   const kind = returns >= RETURNS_OF_SHARED_NAME ? "shared_name" : "reinstalled";
   return {
     ...(at !== null && at >= since && { identity: { kind, at: formatTime(at), other_assets } }),
-    ...(refusal?.at >= since && { refused: { ...refusal, at: formatTime(refusal.at) } }),
+    ...(refusal?.at >= since && { refused: { id: refusal.id, owner: refusal.owner, at: formatTime(refusal.at) } }),
   };
 }

@@ -46,7 +46,7 @@ export async function retireRunner(context: ControlContext, body: unknown, actor
   if (machine?.retired_at && machine.retired_by) {
     return { ...retired, retired_at: formatTime(machine.retired_at), retired_by: machine.retired_by };
   }
-  if (runners + findings + assets.length === 0) {
+  if (runners + findings + assets.length === 0 && !machine?.refusal) {
     throw fieldError("not_found", "/runner", `No machine named ${runner} has reported here`);
   }
   await context.commit(

@@ -53,11 +53,19 @@ export function listRunnerWarnings(heartbeat: Partial<StoredHeartbeat>, snapshot
   });
 }
 
-/** One entry for each code that any runner has. */
-export function groupWarnings(runners: { name: string; warnings: RunnerWarning[] }[]): FleetWarning[] {
-  return RUNNER_WARNING_CODES.flatMap((code) => {
-    const names = runners.filter(({ warnings }) => warnings.some((one) => one.code === code)).map(({ name }) => name);
-    const group = { code, message: RUNNER_WARNING_MESSAGES[code], runners: names.slice(0, MAX_NAMES) };
+/** One entry for each code that any runner has, in the order of `messages`. */
+export function groupByCode<Code extends string>(
+  messages: Record<Code, string>,
+  runners: { name: string; codes: Code[] }[],
+): (Omit<FleetWarning, "code"> & { code: Code })[] {
+  return (Object.keys(messages) as Code[]).flatMap((code) => {
+    const names = runners.filter(({ codes }) => codes.includes(code)).map(({ name }) => name);
+    const group = { code, message: messages[code], runners: names.sort().slice(0, MAX_NAMES) };
     return names.length > 0 ? { ...group, count: names.length } : [];
   });
+}
+
+/** A cycle that checked nothing did not succeed, whatever its runner calls it. */
+export function degradeIfWarned<State>(state: State, warnings: RunnerWarning[]): State | "degraded" {
+  return state === "succeeded" && warnings.some(isMachineWarning) ? "degraded" : state;
 }

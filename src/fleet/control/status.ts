@@ -3,15 +3,18 @@ import {
   COMMAND_STATES,
   CONTROL_LIMITS,
   type ControlStatus,
+  RUNNER_WARNING_MESSAGES,
   type RunnerStatus,
+  type RunnerWarning,
   type Snapshot,
   type StatusQuery,
 } from "../../contracts/mod.ts";
 import { EFFECTIVE_STATE } from "./command-queries.ts";
 import type { ControlContext } from "./context.ts";
+import { readFleetNotices } from "./fleet-notices.ts";
 import { recheckHistory, type StoredHeartbeat } from "./history-check.ts";
 import { readMachines, toMachineNotices } from "./machines.ts";
-import { groupWarnings, isMachineWarning, listRunnerWarnings } from "./runner-warnings.ts";
+import { degradeIfWarned, groupByCode, listRunnerWarnings } from "./runner-warnings.ts";
 
 const { statusRunners } = CONTROL_LIMITS;
 /**
@@ -30,6 +33,7 @@ const MAYBE_WARNED = `
     OR json_array_length(heartbeat, '$.warnings') OR heartbeat ->> 'history_missing'
     OR heartbeat ->> '$.history.state' = 'sending' OR heartbeat ->> '$.outbox.depth' OR heartbeat ->> '$.outbox.set_aside')
   ORDER BY name`;
+const REPORTS = "SELECT name, heartbeat, snapshot FROM control_runners WHERE workspace = ?1 AND name = ?2";
 const TOTALS = `
   SELECT count(*) AS runners, count(*) FILTER (WHERE ${IS_SILENT}) AS silent,
     (SELECT json_group_array(name) FROM (
@@ -70,7 +74,7 @@ function toRunnerStatus(row: Parsed<RunnerRow>): RunnerStatus {
     runner: row.name,
     silent: row.silent === 1,
     last_heartbeat: row.heartbeat_at === null ? null : formatTime(row.heartbeat_at),
-    state: state === "succeeded" && warnings.some(isMachineWarning) ? "degraded" : state,
+    state: degradeIfWarned(state, warnings),
     sequence: heartbeat.sequence ?? snapshot?.sequence ?? null,
     asset: heartbeat.asset ?? null,
     version: heartbeat.version ?? null,
@@ -78,7 +82,7 @@ function toRunnerStatus(row: Parsed<RunnerRow>): RunnerStatus {
     outbox: heartbeat.outbox ?? null,
     audit_head: JSON.parse(row.audit_head ?? "null"),
     audit_alarm: alarm && { ...alarm, at: formatTime(alarm.at) },
-    snapshot,
+    snapshot: snapshot && { ...snapshot, state: degradeIfWarned(snapshot.state, warnings) },
     ...(heartbeat.guards && { guards: heartbeat.guards }),
     warnings,
   };
@@ -89,10 +93,11 @@ export async function readStatus(context: ControlContext, query: StatusQuery): P
   const request = parsePageRequest<[string]>(query, "string", { default: statusRunners, max: statusRunners });
   const { limit, after } = request;
   const time = now();
-  const [rows, [totals], reports] = await Promise.all([
+  const [rows, [totals], reports, notices] = await Promise.all([
     sql.query<RunnerRow>(RUNNERS, [workspace, time, after?.[0] ?? "", query.runner ?? null, limit + 1]),
     sql.query<Totals>(TOTALS, [workspace, time]),
     sql.query<ReportRow>(MAYBE_WARNED, [workspace, time]),
+    readFleetNotices(context),
   ]);
   const { items, ...pageEnd } = toPage(rows.map(parseReports), request, ({ name }) => [name]);
   const candidates = reports.map(parseReports);
@@ -101,8 +106,11 @@ export async function readStatus(context: ControlContext, query: StatusQuery): P
     [...items, ...candidates].map(({ heartbeat }) => heartbeat),
   );
   const warned = candidates
-    .map(({ name, heartbeat, snapshot }) => ({ name, warnings: listRunnerWarnings(heartbeat, snapshot) }))
-    .filter(({ warnings }) => warnings.length > 0);
+    .map(({ name, heartbeat, snapshot }) => ({
+      name,
+      codes: listRunnerWarnings(heartbeat, snapshot).map(({ code }) => code),
+    }))
+    .filter(({ codes }) => codes.length > 0);
   const machines = Map.groupBy(
     await readMachines(
       context,
@@ -120,11 +128,18 @@ export async function readStatus(context: ControlContext, query: StatusQuery): P
     silent: JSON.parse(totals?.names ?? "[]"),
     ...(silentCount > statusRunners && { silent_truncated: true }),
     silent_count: silentCount,
-    warnings: groupWarnings(warned),
+    warnings: groupByCode(RUNNER_WARNING_MESSAGES, warned),
     warned_count: warned.length,
+    notices,
     commands: {
       ...Object.fromEntries(COMMAND_STATES.map((state) => [state, 0])),
       ...JSON.parse(totals?.commands ?? "{}"),
     },
   };
+}
+
+/** The warnings that one runner's latest reports give. */
+export async function readRunnerWarnings({ sql, workspace }: ControlContext, runner: string): Promise<RunnerWarning[]> {
+  const rows = await sql.query<ReportRow>(REPORTS, [workspace, runner]);
+  return rows.map(parseReports).flatMap(({ heartbeat, snapshot }) => listRunnerWarnings(heartbeat, snapshot));
 }

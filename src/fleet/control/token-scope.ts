@@ -83,7 +83,8 @@ export async function checkOwnership(
   }
   const [first] = refused;
   if (first) {
-    if (first.owner) await recordRefusal(context, machine, { id: first.id, owner: first.owner });
+    const by_runner = references.some(({ byRunner }) => byRunner);
+    if (first.owner) await recordRefusal(context, machine, { id: first.id, owner: first.owner, by_runner });
     throw wrongMachineError(scope, ...refused.map(({ path }) => path));
   }
   const statements = [

@@ -15,7 +15,8 @@ test("a real runner that lost its data folder gets its earlier finding closed on
   const [{ id: finding = "" } = {}] = listFindings(before.store, {});
   const { id } = await before.edge.queueCommand({ kind: "triage", payload: { finding, status: "closed" } });
   for (const name of readdirSync(after.state)) rmSync(join(after.state, name), { recursive: true });
-  await after.once({ SECOPS_EDGE_URL: before.url });
+  const { commands } = await after.once({ SECOPS_EDGE_URL: before.url });
+  expect(commands).toMatchObject([{ state: "succeeded", detail: expect.stringContaining("Applied on the server") }]);
   expect(await before.edge.command(id)).toMatchObject({ state: "succeeded" });
   expect((await before.edge.entity(finding)).entity.properties.status).toBe("closed");
   expect((await before.edge.search({ type: "asset" })).items).toMatchObject([{ name: "m1" }]);

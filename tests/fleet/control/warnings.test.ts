@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { setWarning } from "../../../src/warnings/mod.ts";
 import { useFleets } from "../runner/fleets.ts";
-import { useCoordinators } from "./coordinators.ts";
+import { tokenScope, useCoordinators } from "./coordinators.ts";
 
 const newCoordinator = useCoordinators();
 const fleet = useFleets();
@@ -44,4 +44,57 @@ test("a machine's warnings reach the edge as codes, and end there when they end"
   setWarning(store.path, "advisories_not_updated.osv", undefined);
   await once();
   expect(await edge.status()).toMatchObject({ runners: [{ state: "succeeded" }], warned_count: 0 });
+});
+
+const head = (sequence) => ({ audit_head: { sequence, hash: "a".repeat(64) } });
+const assets = (...keys) => keys.map((key) => ({ asset: `asset:edge:${key}` }));
+
+test.each([
+  ["audit_alarm", [head(2), head(1)]],
+  ["reinstalled", assets("one", "two")],
+  ["shared_name", assets("one", "two", "one", "two")],
+  ["guard_not_judging", [{ guards: [{ runtime: "codex", state: "broken" }] }]],
+])("the notice %s shows on every page of the status, until the machine is retired", async (code, heartbeats) => {
+  const control = newCoordinator();
+  await control.heartbeat({ runner: "a", guards: [{ runtime: "codex", state: "idle" }], ...head(1) });
+  for (const heartbeat of heartbeats) await control.heartbeat({ runner: "b", ...heartbeat });
+  expect((await control.status({ limit: 1 })).notices).toMatchObject([{ code, runners: ["b"], count: 1 }]);
+  await control.retireRunner({ runner: "b" }, { actor: "dana" });
+  expect((await control.status()).notices).toEqual([]);
+});
+
+test("a refused runner is named even if it never got to report, and a refused integration is not", async () => {
+  const control = newCoordinator();
+  const asset = "asset:edge:cloned";
+  const codes = async () => (await control.status()).notices.map(({ code, runners }) => [code, ...runners]);
+  await control.heartbeat({ runner: "alpha", asset }, tokenScope("alpha"));
+  await expect(control.sync({ events: [{ entity_id: asset }] }, "ci")).rejects.toThrow();
+  for (const runner of ["beta", "gamma"])
+    await expect(control.heartbeat({ runner, asset }, tokenScope(runner))).rejects.toThrow();
+  expect(await codes()).toEqual([["cannot_report", "beta", "gamma"]]);
+  await control.retireRunner({ runner: "gamma" }, { actor: "dana" });
+  await control.heartbeat({ runner: "beta", asset: "asset:edge:own" }, tokenScope("beta"));
+  expect(await codes()).toEqual([["refused", "beta"]]);
+  control.advanceClock(91 * 86_400);
+  expect(await codes()).toEqual([]);
+});
+
+test("a cycle that checked nothing is degraded, as a command and as a snapshot, even from a 1.0 runner", async () => {
+  const control = newCoordinator();
+  async function runCycle(sequence, reason) {
+    const { id } = await control.queue({ kind: "run_cycle" });
+    const { lease } = await control.claimCommand({ runner: "a" });
+    const collectors = [{ name: "live", state: "succeeded", reason }];
+    await control.snapshot({ runner: "a", sequence, state: "succeeded", collectors });
+    const report = () => control.reportCommand(id, { lease, state: "succeeded", detail: `cycle ${sequence}` });
+    const { state, detail } = await report();
+    expect(await report()).toMatchObject({ state, detail });
+    expect((await control.status()).runners).toMatchObject([{ snapshot: { state } }]);
+    return [state, detail];
+  }
+  expect(await runCycle(1, "no_telemetry")).toEqual([
+    "degraded",
+    expect.stringMatching(/^cycle 1\. .* checked nothing/),
+  ]);
+  expect(await runCycle(2)).toEqual(["succeeded", "cycle 2"]);
 });

@@ -4,6 +4,7 @@ import { writeDemo } from "../../../src/app/evaluation/mod.ts";
 import { createRunner } from "../../../src/app/runner/mod.ts";
 import { runLive } from "../../../src/app/scan.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
+import { createClient } from "../../../src/client/mod.ts";
 import { listFindings, readFinding } from "../../../src/findings/mod.ts";
 import { runCycle } from "../../../src/fleet/runner/mod.ts";
 import { useEdges } from "../edge/edges.ts";
@@ -133,5 +134,25 @@ test("on workerd, a machine that found no telemetry is named, and nothing says t
   await page.getByText("Findings may be missing from 1 of 1 machine").click();
   await page.getByText("Checked nothing", { exact: true }).waitFor();
   expect(await page.getByLabel("Runner blind").textContent()).not.toContain("Succeeded");
+  expect(await findSeriousAxeViolations(page)).toEqual([]);
+});
+
+test("on workerd, an audit alarm on any machine keeps the headline from saying that all is well", async () => {
+  const edge = await launch();
+  const client = createClient({ url: edge.url, tokens: TOKENS });
+  const beat = (runner, sequence) => client.heartbeat({ runner, audit_head: { sequence, hash: "a".repeat(64) } });
+  for (const runner of ["first", "restored"]) await beat(runner, 2);
+
+  await using tab = await open({ url: edge.url }, "/");
+  const { page } = tab;
+  await page.clock.install();
+  await page.getByLabel("Read token").fill(TOKENS.read);
+  await page.keyboard.press("Enter");
+  await page.getByText("Nothing needs attention").waitFor();
+  await beat("restored", 1);
+  await page.clock.fastForward(61_000);
+  await page.getByText("restored: Its audit trail went backwards or changed.").waitFor();
+  await page.getByText("See the notices about restored").waitFor();
+  expect(await page.getByText("Nothing needs attention").count()).toBe(0);
   expect(await findSeriousAxeViolations(page)).toEqual([]);
 });

@@ -1,12 +1,19 @@
 /** Claims commands from the store's own coordinator and from the edge, and reports how they ended. */
 
 import type { Client } from "../../../client/mod.ts";
-import type { CommandKind, CycleState } from "../../../contracts/mod.ts";
+import { type CommandKind, CYCLE_STATES, type CycleState } from "../../../contracts/mod.ts";
 import { runnerLocalControl } from "../cycle.ts";
 import { type EdgeConnection, isPermanentRejection } from "../edge-connection.ts";
 import type { Runner } from "../runner.ts";
 import { executeCommand, isLeaseLost } from "./execute.ts";
-import { buildClaimRequest, listUnreported, markReported, type Origin, rotateClaimKey } from "./ledger.ts";
+import {
+  buildClaimRequest,
+  type CommandOutcome,
+  listUnreported,
+  markReported,
+  type Origin,
+  rotateClaimKey,
+} from "./ledger.ts";
 
 /** This limit keeps a queue that never empties from delaying the next cycle for ever. */
 const MAX_COMMANDS_PER_ROUND = 1000;
@@ -57,7 +64,7 @@ async function processSource(
 ): Promise<CommandResult[]> {
   const { origin, coordinator, tryRequest } = source;
   const results: CommandResult[] = [];
-  let reported = await reportAll(runner, source);
+  let { reported } = await reportAll(runner, source);
   for (let claims = 0; reported && claims < MAX_COMMANDS_PER_ROUND; claims++) {
     runner.signal.throwIfAborted();
     if (origin === "edge" && !connection?.shouldClaim) break;
@@ -72,24 +79,44 @@ async function processSource(
     const { id, kind } = command;
     const renew = (): Promise<unknown> => coordinator.renewCommand(id, { lease });
     const outcome = await executeCommand(runner, connection, { origin, command, lease, renew });
-    reported = await reportAll(runner, source);
-    results.push({ id, kind, origin, state: "canceled", detail: "its lease was lost", ...outcome, reported });
+    const round = await reportAll(runner, source);
+    reported = round.reported;
+    results.push({
+      id,
+      kind,
+      origin,
+      state: "canceled",
+      detail: "its lease was lost",
+      ...outcome,
+      ...round.overruled.get(id),
+      reported,
+    });
   }
   return results;
 }
 
-/** Reports every result that is still unreported. Returns false if one could not be delivered. */
-async function reportAll({ store }: Runner, { origin, coordinator, tryRequest }: CommandSource): Promise<boolean> {
+interface Reports {
+  /** False if one could not be delivered. */
+  reported: boolean;
+  /** By command, where the coordinator ended it otherwise, as when it applied a triage itself. */
+  overruled: Map<string, CommandOutcome>;
+}
+
+/** Reports every result that is still unreported. */
+async function reportAll({ store }: Runner, { origin, coordinator, tryRequest }: CommandSource): Promise<Reports> {
+  const overruled: Reports["overruled"] = new Map();
   for (const { id, report } of listUnreported(store, origin)) {
     const delivered = await tryRequest(async () => {
-      await coordinator.reportCommand(id, report).catch((error) => {
+      const ended = await coordinator.reportCommand(id, report).catch((error) => {
         // These errors can be ignored: if the command is handed out again, its outcome is taken from the ledger.
         if (!isLeaseLost(error) && !isPermanentRejection(error)) throw error;
       });
+      const state = CYCLE_STATES.find((each) => each === ended?.state);
+      if (state && state !== report.state) overruled.set(id, { state, detail: ended?.detail ?? "" });
       return true;
     });
-    if (!delivered) return false;
+    if (!delivered) return { reported: false, overruled };
     markReported(store, { origin, id });
   }
-  return true;
+  return { reported: true, overruled };
 }

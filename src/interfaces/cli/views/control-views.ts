@@ -86,14 +86,16 @@ export function fleetStatusLines(fleet: ControlStatus, { screen, location }: Con
   const states = Object.entries(fleet.commands).flatMap(([state, count]) =>
     count > 0 ? [counted(count, state, state)] : [],
   );
+  const unlisted = (fleet.notices ?? [])
+    .filter(({ code }) => code === "cannot_report")
+    .flatMap(({ runners, message }) => runners.map((runner) => visible(`  ${runner}: ${message}`)));
   const listed = [
-    ...tableLines(screen, heading, fleet.runners.map(runnerRow)),
-    ...section(screen, "Needs attention", fleet.runners.flatMap(problemLines)),
-    "",
+    ...(fleet.runners.length > 0 ? tableLines(screen, heading, fleet.runners.map(runnerRow)) : []),
+    ...section(screen, "Needs attention", [...fleet.runners.flatMap(problemLines), ...unlisted]),
   ];
   const warned = fleet.warned_count ? `, ${fleet.warned_count} with warnings` : "";
   return [
-    ...(fleet.runners.length > 0 ? listed : []),
+    ...(listed.length > 0 ? [...listed, ""] : []),
     visible(`${counted(fleet.runner_count, "runner")} at ${location}, ${fleet.silent_count} silent${warned}`),
     visible(`Commands: ${states.join(", ") || "none"}`),
   ];

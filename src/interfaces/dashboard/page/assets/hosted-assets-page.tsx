@@ -96,7 +96,7 @@ export function HostedAssetsPage(): JSX.Element {
       actions={<TextFilter name="q" label="Find an asset" />}
     >
       <Loaded resource={status}>{(fleet) => <NotReportingNotice {...fleet} />}</Loaded>
-      <FleetWarnings fleet={status.data} />
+      <FleetWarnings {...status.data} />
       <Loaded resource={page}>
         {({ items, next_cursor }) => (
           <>

@@ -44,13 +44,18 @@ export function RunnerWarnings({ runner }: { runner: RunnerStatus | undefined })
   );
 }
 
-/** The warnings of the whole fleet, each with the machines that have it. */
-export function FleetWarnings({ fleet }: { fleet: ControlStatus | undefined }): JSX.Element {
+/** The warnings and notices of the whole fleet, each with the machines that have it. */
+export function FleetWarnings({
+  warnings = [],
+  notices = [],
+}: Pick<ControlStatus, "warnings" | "notices">): JSX.Element {
   return (
     <>
-      {fleet?.warnings?.map(({ code, message, runners, count }) => (
+      {[...warnings, ...notices].map(({ code, message, runners, count }) => (
         <Notice key={code} tone="medium">
-          <Link to={withQuery("/automation", { runner: count === 1 ? runners[0] : undefined })}>
+          <Link
+            to={withQuery("/automation", { runner: count === 1 && code !== "cannot_report" ? runners[0] : undefined })}
+          >
             {formatNames(runners, MAX_NAMES, count)}
           </Link>
           : {message}

@@ -47,6 +47,7 @@ function RunnerList({ status }: { status: ControlStatus }): JSX.Element {
   const { runners, runner_count, silent, silent_count, commands, next_cursor } = status;
   const [{ runner: runnerFilter }] = useQuery();
   const { queued = 0, recovered = 0, running = 0 } = commands;
+  const unlisted = status.notices?.filter(({ code }) => code === "cannot_report");
   const silentElsewhere = silent.filter((name) => !runners.some(({ runner }) => runner === name));
   return (
     <>
@@ -79,7 +80,8 @@ function RunnerList({ status }: { status: ControlStatus }): JSX.Element {
           </div>
         </Notice>
       )}
-      {!runnerFilter && runner_count > runners.length && <FleetWarnings fleet={status} />}
+      {!runnerFilter &&
+        (runner_count > runners.length ? <FleetWarnings {...status} /> : <FleetWarnings notices={unlisted} />)}
       {runners
         .toSorted(
           (a, b) => Number(b.silent) - Number(a.silent) || (b.warnings?.length ?? 0) - (a.warnings?.length ?? 0),

@@ -80,11 +80,18 @@ function HostedViewBanner(): JSX.Element {
 }
 
 function ReportingSummary({ status }: { status: ControlStatus }): JSX.Element {
-  const { runner_count, silent, silent_count, warnings = [], warned_count = 0 } = status;
+  const { runner_count, silent, silent_count, warnings = [], warned_count = 0, notices = [] } = status;
   if (runner_count === 0)
     return <strong>No machine has reported yet, so an empty page does not mean that all is well.</strong>;
-  if (silent_count + warned_count === 0)
-    return <span class="muted">{counted(runner_count, "machine")} reporting.</span>;
+  if (silent_count + warned_count === 0) {
+    const noticed = [...new Set(notices.flatMap(({ runners }) => runners))];
+    return (
+      <span class="muted">
+        {counted(runner_count, "machine")} reporting.{" "}
+        {noticed.length > 0 && <Link to="/automation">See the notices about {formatNames(noticed, MAX_NAMES)}</Link>}
+      </span>
+    );
+  }
 
   const warned = [...new Set(warnings.flatMap(({ runners }) => runners))];
   const machines = counted(runner_count, "machine");

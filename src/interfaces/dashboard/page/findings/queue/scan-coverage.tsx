@@ -59,7 +59,7 @@ export function CoverageWarning({ lastScan, fleet }: Coverage): JSX.Element {
           {formatNames(fleet.silent, MAX_NAMES, fleet.silent_count)}
         </Notice>
       )}
-      <FleetWarnings fleet={fleet} />
+      <FleetWarnings {...fleet} />
     </>
   );
 }
@@ -91,6 +91,9 @@ export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: bo
         Recent activity may not have been scanned.
       </EmptyState>
     );
+  }
+  if (fleet?.notices?.length) {
+    return <EmptyState title="No findings to show, but see the notices above" />;
   }
   return (
     <EmptyState title={showsAll ? "No findings" : "Nothing needs attention"}>
