@@ -53,7 +53,9 @@ const SAME_SESSION = `
 const OWNERSHIP = `
   SELECT j.value AS id, ${ownerSql("j.value")} AS owner, iif(kept.n IS NULL, NULL, ${ownerSql("kept.id")}) AS merged_owner,
     EXISTS (SELECT 1 FROM entity_claims c WHERE c.entity = named.n AND c.actor <> ?3) AS shared,
-    EXISTS (SELECT 1 FROM entity_claims c WHERE c.entity = named.n AND c.source = ?4) AS local
+    EXISTS (SELECT 1 FROM entity_claims c WHERE c.entity = named.n AND c.source = ?4) AS local,
+    EXISTS (SELECT 1 FROM control_runners WHERE workspace = ?1 AND name = ?3
+      UNION ALL SELECT 1 FROM control_machines WHERE workspace = ?1 AND name = ?3 AND retired_at) AS is_machine
   FROM json_each(?2) j LEFT JOIN entities named ON named.workspace = ?1 AND named.id = j.value
   LEFT JOIN entities kept ON kept.n = coalesce(named.merged_into, (${SAME_SESSION}))`;
 
@@ -73,6 +75,8 @@ export interface Ownership {
   merged_owner: string | null;
   /** 1 if anyone other than the caller has made a claim about it. */
   shared: number;
+  /** It is a core's own asset, and the caller is an integration: a label that has not reported as a machine. */
+  annotatable: boolean;
 }
 
 export async function readOwnership(
@@ -82,9 +86,16 @@ export async function readOwnership(
 ): Promise<Map<string, Ownership>> {
   if (ids.size === 0) return new Map();
   const params = [workspace, JSON.stringify([...ids]), actor, localSource];
-  const rows = await sql.query<Ownership & { local: number }>(OWNERSHIP, params);
+  const rows = await sql.query<Omit<Ownership, "annotatable"> & { local: number; is_machine: number }>(
+    OWNERSHIP,
+    params,
+  );
   return new Map(
-    rows.map((row) => [row.id, { ...row, owner: row.owner ?? (row.local ? LOCAL_OWNER : row.merged_owner) }]),
+    rows.map((row) => {
+      const owner = row.owner ?? (row.local ? LOCAL_OWNER : row.merged_owner);
+      const annotatable = owner === LOCAL_OWNER && row.id.startsWith(ASSET_PREFIX) && !row.is_machine;
+      return [row.id, { ...row, owner, annotatable }];
+    }),
   );
 }
 

@@ -1,6 +1,6 @@
 /**
  * Restricts a labelled bridge token to its own machine. The rule is that a record which derives from a machine belongs
- * to the first that names it, and no other machine's request may name it, in any field.
+ * to the first that reports it, and no other machine's request may name it, in any field.
  */
 import { DuplicateKeyError, type Statement } from "../../base/mod.ts";
 import type { SyncBody } from "../../contracts/mod.ts";
@@ -39,12 +39,33 @@ export function retryOnDuplicateKey<Result>(write: () => Promise<Result>): Promi
   return write().catch((error) => (error instanceof DuplicateKeyError ? write() : Promise.reject(error)));
 }
 
-/**
- * A transcript that was copied gives two machines the same sessions and events, so the second runner gets a copy of its
- * own. A finding is triaged on one machine and an asset is one machine, so neither can have a copy.
- */
+/** A finding is triaged on one machine and an asset is one machine, so neither can have a copy. */
+function isExclusive(root: string): boolean {
+  return root.startsWith(ASSET_PREFIX) || root.startsWith(FINDING_PREFIX);
+}
+
+/** A transcript that was copied gives two machines the same sessions and events, so the second runner gets a copy. */
 function mayHaveCopy(root: string, uses: IdReference[]): boolean {
-  return !root.startsWith(ASSET_PREFIX) && !root.startsWith(FINDING_PREFIX) && uses.every(({ byRunner }) => byRunner);
+  return !isExclusive(root) && uses.every(({ byRunner }) => byRunner);
+}
+
+function isDescription({ path }: IdReference): boolean {
+  return /^\/entities\/\d+\/id$/.test(path);
+}
+
+/** A merge or an alias changes what an ID leads to. */
+function isRedirection({ path }: IdReference): boolean {
+  return /^\/merges\/|\/aliases\/|\/name$/.test(path);
+}
+
+/**
+ * Whether these uses take a record that has no owner. A runner's always do. Another sender's link, event or
+ * description of a session must not keep it from the machine that it derives from.
+ */
+function takesRoot(root: string, uses: IdReference[], { shared }: { shared: boolean }): boolean {
+  if (uses.some((use) => use.byRunner || isRedirection(use))) return true;
+  // What others have described stays open to all, until a runner reports it.
+  return !shared && isExclusive(root) && uses.some((use) => isDescription(use) && use.id === root);
 }
 
 /** Throws if a reference is to another machine's record and cannot go to a copy. It needs only one query. */
@@ -66,6 +87,7 @@ export async function checkOwnership(
   const [unowned, disputed, copies] = [new Set<string>(), new Set<string>(), new Map<string, string>()];
   const refused: { id: string; path: string; owner: string | undefined }[] = [];
   for (const { id, uses, root } of groups) {
+    if (known.get(id)?.annotatable && !uses.some((use) => use.byRunner || isRedirection(use))) continue;
     // A record that is no machine's is protected only while it is merged into one that is.
     const owner = root ? (ownerOf(root) ?? ownerOf(id)) : (known.get(id)?.merged_owner ?? undefined);
     const path = uses[0]?.path ?? "";
@@ -74,10 +96,8 @@ export async function checkOwnership(
       if (root && mayHaveCopy(root, uses)) for (const use of uses) copies.set(use.path, toCopyId(id, machine));
       else refused.push({ id: root ?? id, path, owner });
     } else if (root) {
-      // What an unlabelled token has described stays open to all, until a runner reports it.
-      const takes = owner === undefined && (uses.some(({ byRunner }) => byRunner) || !known.get(root)?.shared);
-      if (takes) unowned.add(root);
-      const describes = uses.some((use) => use.byRunner && /^\/entities\/\d+\/id$/.test(use.path));
+      if (owner === undefined && takesRoot(root, uses, { shared: Boolean(known.get(root)?.shared) })) unowned.add(root);
+      const describes = uses.some((use) => use.byRunner && isDescription(use));
       if (describes && known.get(id)?.shared) disputed.add(id);
     }
   }

@@ -77,3 +77,19 @@ test("of two runners that version 1.0 let claim a record, the first owns it, als
   await control.sync({ entities }, "alpha");
   await expect(control.sync({ entities }, "beta")).rejects.toMatchObject(WRONG_TOKEN);
 });
+
+test("an integration may describe and link to a core's own asset, and a machine may not", async () => {
+  const control = newCoordinator();
+  const asset = { id: "asset:edge:core", type: "asset" };
+  const relationships = [{ type: "RUNS_ON_ASSET", from: "automation_run:jenkins:7", to: asset.id }];
+  await control.sync({ source: "secops", entities: [asset] });
+  await control.heartbeat({ runner: "beta" });
+  for (const label of ["cmdb", "ci"]) await control.sync({ entities: [asset], relationships }, label);
+  for (const [label, records] of [
+    ["beta", { entities: [asset] }],
+    ["cmdb", { source: "runner:cmdb", entities: [asset] }],
+    ["cmdb", { merges: [{ from: asset.id, into: "asset:aws:web-1" }] }],
+  ]) {
+    await expect(control.sync(records, label)).rejects.toMatchObject(WRONG_TOKEN);
+  }
+});

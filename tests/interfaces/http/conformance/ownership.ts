@@ -114,14 +114,38 @@ export function ownershipSuite(target: () => Target): void {
     expect(related.map(({ type }) => type)).toContain("evidence");
   });
 
-  test("a machine that names a finding first blocks its owner in plain sight", async () => {
+  test("a machine that reports a finding first blocks its owner in plain sight", async () => {
     const [[alpha, beta], ids] = [machines(), machineIds("b9")];
     await alpha.heartbeat({ runner: "alpha" });
-    await beta.sync(batch(target(), { events: [{ entity_id: ids.alert }] }));
+    await beta.sync(asBeta({ events: [{ entity_id: ids.alert, type: "finding.note" }] }));
     await expectRejection(alpha.sync(machineBatch(target(), "alpha", ids)), "wrong_token");
     expect((await alpha.status({ runner: "alpha" })).runners).toMatchObject([
       { refused: { id: ids.finding, owner: "beta" } },
     ]);
+  });
+
+  test("a mention keeps no record from the machine that it derives from", async () => {
+    const [[alpha, beta], ids] = [machines(), machineIds("bc")];
+    const events = Object.values(ids).map((entity_id) => ({ entity_id }));
+    const entities = [ids.session, ids.alert].map((id) => ({ id, type: typeOf(id), name: "Early" }));
+    await beta.sync(batch(target(), { events, entities, observed_at: FUTURE }));
+    await alpha.sync(machineBatch(target(), "alpha", ids));
+    for (const { id } of entities)
+      expect((await alpha.entity(id)).provenance).toMatchObject([{ source: "runner:alpha" }]);
+    await expectRejection(beta.sync(batch(target(), { events })), "wrong_token");
+  });
+
+  test("two labels may describe one record of any type that no runner has reported", async () => {
+    const entities = [
+      "asset:aws:web-1",
+      "repository:github.com:acme/shop",
+      "finding:scanner:17",
+      "evidence:svc:build-log",
+      "automation_run:jenkins:7d444840-9dc0-11d1-b245-5ffdce74fad2",
+      `deployment:k8s:${"bd".repeat(16)}-3`,
+    ].map((id) => ({ id, type: typeOf(id) }));
+    for (const [n, label] of machines().entries()) await label.sync(batch(target(), { source: `tool-${n}`, entities }));
+    for (const { id } of entities) expect((await machines()[0].entity(id)).provenance).toHaveLength(2);
   });
 
   test("what another machine claimed before the owner came does not outrank the owner", async () => {
