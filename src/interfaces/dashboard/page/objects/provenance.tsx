@@ -13,7 +13,7 @@ import { Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
 
 export function ObjectEvidence({ evidence }: { evidence: EvidenceReference[] }): JSX.Element {
-  if (evidence.length === 0) return <p class="muted">No evidence is recorded for this object.</p>;
+  if (evidence.length === 0) return <p class="muted">It has no evidence reference of its own.</p>;
   const items = evidence.map(({ summary, locator, source, observed_at, content_hash }) => (
     <li key={`${source} ${locator}`} class="evidence-reference">
       <p>{visible(summary)}</p>
