@@ -4,6 +4,7 @@ import {
   defineTool,
   EXIT,
   LISTEN_ARGS,
+  POLL_ARG,
   parseDurationFlag,
   parseListenArgs,
   runTool,
@@ -19,6 +20,7 @@ export const daemon = defineTool({
     path: SCAN_ARGS.path,
     ...LISTEN_ARGS,
     interval: { type: "string", valueHint: "SPAN", description: "The time between runner cycles (default: 5m)" },
+    poll: POLL_ARG,
   },
   async run(args, context) {
     if (args._.includes("")) throw new UsageError("PATH is empty.");
@@ -26,6 +28,7 @@ export const daemon = defineTool({
       paths: args._,
       ...parseListenArgs(args),
       intervalMs: parseDurationFlag(args.interval, "--interval"),
+      pollMs: parseDurationFlag(args.poll, "--poll"),
     };
     const stop = new AbortController();
     void waitForStopSignal().then(() => stop.abort());

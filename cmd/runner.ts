@@ -2,7 +2,14 @@ import type { CommandDef } from "citty";
 import { resendProjection, retryOutbox } from "../src/app/outbox.ts";
 import { createRunner, dryRun, runOnce, runUntilStopped } from "../src/app/runner/mod.ts";
 import { counted, UsageError, visible } from "../src/base/mod.ts";
-import { defineTool, parseCount, parseDurationFlag, runTool, waitForStopSignal } from "../src/interfaces/cli/mod.ts";
+import {
+  defineTool,
+  POLL_ARG,
+  parseCount,
+  parseDurationFlag,
+  runTool,
+  waitForStopSignal,
+} from "../src/interfaces/cli/mod.ts";
 import { SCAN_ARGS } from "../src/interfaces/cli/scan.ts";
 import {
   cycleProgress,
@@ -29,11 +36,7 @@ const run = defineTool({
       valueHint: "SPAN",
       description: "Time between cycles, such as 30s or 1h (default: 5m)",
     },
-    poll: {
-      type: "string",
-      valueHint: "SPAN",
-      description: "Time between checks for commands (default: 30s, and 150s on an idle edge)",
-    },
+    poll: POLL_ARG,
   },
   async run(args, context) {
     if (args._.includes("")) throw new UsageError("PATH is empty.");

@@ -24,8 +24,8 @@ function collectLines(stream: ReadableStream<Uint8Array>): () => string[] {
   return () => text.split("\n").slice(0, -1);
 }
 
-async function startDaemon(machine: Machine) {
-  const child = machine.spawn(["daemon", machine.state, "--port", "0", "--interval", "1s"]);
+async function startDaemon(machine: Machine, flags = ["--interval", "1s"]) {
+  const child = machine.spawn(["daemon", machine.state, "--port", "0", ...flags]);
   const lines = collectLines(child.stderr);
   const log = (): Record<string, string>[] => lines().map((line) => JSON.parse(line));
   const { url } = await until(() => log().find(({ event }) => event === "started"));
@@ -59,6 +59,15 @@ test("the daemon watches, serves and runs cycles, alone on its store, until SIGT
   expect(text).toContain("secops serve --link");
   for (const token of daemon.tokens.match(/[0-9a-f]{48}/g) ?? ["no tokens"]) expect(text).not.toContain(token);
   expect(daemon.log().filter(({ level }) => level !== "info")).toEqual([]);
+});
+
+test("--poll sets how soon a command is taken between cycles", async () => {
+  const machine = newMachine();
+  writeIncident(machine, "before");
+  using daemon = await startDaemon(machine, ["--poll", "1s"]);
+  await until(() => daemon.log().find(({ event }) => event === "cycle"));
+  await machine.run("commands", "queue", "backfill");
+  expect(await until(() => daemon.log().find(({ kind }) => kind === "backfill"))).toMatchObject({ state: "succeeded" });
 });
 
 test("a blocked scan holds up neither the API nor SIGINT", async () => {

@@ -15,6 +15,7 @@ export interface BackgroundJob {
   env: Environment;
   paths: string[];
   intervalMs?: number;
+  pollMs?: number;
 }
 
 type Totals = Pick<LiveRun, "tool_calls" | "new_events" | "new_findings">;
@@ -24,7 +25,7 @@ export async function runBackgroundJob(
   job: BackgroundJob,
   { log, signal }: { log: Log; signal: AbortSignal },
 ): Promise<void> {
-  const { paths, intervalMs } = job;
+  const { paths, intervalMs, pollMs } = job;
   const config = loadConfig(job.location, job.env);
   // Separate connections, because a scan relaxes the disk syncing of its own, and the two interleave at every pause.
   using scanStore = reopenStore(config);
@@ -49,7 +50,11 @@ export async function runBackgroundJob(
   );
   await Promise.all([
     watcher.done,
-    runLoop(runner, { onCycle: (report) => logCycle(log, report), onCommand: (result) => logCommand(log, result) }),
+    runLoop(runner, {
+      pollMs,
+      onCycle: (report) => logCycle(log, report),
+      onCommand: (result) => logCommand(log, result),
+    }),
   ]);
 }
 

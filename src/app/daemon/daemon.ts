@@ -20,6 +20,7 @@ export interface DaemonOptions {
   port: number;
   /** The time between two cycles of the runner. */
   intervalMs?: number;
+  pollMs?: number;
   startServer: StartServer;
   log: Log;
   signal: AbortSignal;
@@ -29,7 +30,7 @@ export interface DaemonOptions {
 
 /** Runs until `signal` fires. Work that outlasts the grace period is left running, so end the process afterwards. */
 export async function runDaemon(store: Store, config: Config, options: DaemonOptions): Promise<void> {
-  const { paths, host, port, intervalMs, log, startServer } = options;
+  const { paths, host, port, intervalMs, pollMs, log, startServer } = options;
   using _daemon = await acquireLock(store, "daemon", () => {
     throw new SecopsError(`Another daemon is using ${store.path}. Stop it first`);
   });
@@ -45,7 +46,7 @@ export async function runDaemon(store: Store, config: Config, options: DaemonOpt
   options.onReady(url);
 
   const location = { dataDir: config.dataDir, dbPath: config.dbPath };
-  const background = superviseWorker({ location, env: { ...config.env }, paths, intervalMs }, options);
+  const background = superviseWorker({ location, env: { ...config.env }, paths, intervalMs, pollMs }, options);
   try {
     await Promise.race([background, waitForAbort(options.signal)]);
   } finally {

@@ -4,6 +4,7 @@ export { GLOBAL_FLAGS } from "./command-line.ts";
 export type { Context } from "./context.ts";
 export { describeCommand, GLOBAL_FLAG_ROWS } from "./help.ts";
 export { LISTEN_ARGS, parseListenArgs } from "./listen.ts";
+export { POLL_ARG } from "./poll.ts";
 export { remoteClient } from "./remote.ts";
 export { JsonText, jsonList, type Result } from "./result.ts";
 export { EXIT, runTool } from "./run.ts";

@@ -150,7 +150,13 @@ test("on workerd, an audit alarm on any machine keeps the headline from saying t
   await page.keyboard.press("Enter");
   await page.getByText("Nothing needs attention").waitFor();
   await beat("restored", 1);
-  await page.clock.fastForward(61_000);
+  await tab.waitUntilIdle();
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.clock.fastForward(30_000);
+  await tab.waitUntilIdle();
+  expect(requests).toEqual([]);
+  await page.clock.fastForward(31_000);
   await page.getByText("restored: Its audit trail went backwards or changed.").waitFor();
   await page.getByText("See the notices about restored").waitFor();
   expect(await page.getByText("Nothing needs attention").count()).toBe(0);

@@ -1,7 +1,9 @@
 import { useEffect, useState } from "preact/hooks";
 import { apiGet, type RequestError, refreshCount } from "./api.ts";
+import { useIsEdge } from "./session.ts";
 
-const REFRESH_MS = 10_000;
+/** Each request to the edge counts against a daily quota, and its machines report only every few minutes. */
+const REFRESH_MS = { core: 10_000, edge: 60_000 };
 const MAX_CACHED = 100;
 
 /** If both `data` and `error` are set, `data` is from the last successful load. If neither is, it is loading. */
@@ -30,7 +32,8 @@ function cacheResult(path: string, data: unknown): LoadResult {
 }
 
 /** Loads a path under `/api/v1`, and reloads it after each write and periodically while the tab is visible. */
-export function useResource<T>(path: string | undefined, { refreshMs = REFRESH_MS } = {}): Resource<T> {
+export function useResource<T>(path: string | undefined, options: { refreshMs?: number } = {}): Resource<T> {
+  const refreshMs = Math.max(options.refreshMs ?? 0, REFRESH_MS[useIsEdge() ? "edge" : "core"]);
   const [latest, setLatest] = useState<LoadResult & { path?: string }>({});
   const [reloads, setReloads] = useState(0);
   const refreshes = refreshCount.use();
@@ -38,8 +41,9 @@ export function useResource<T>(path: string | undefined, { refreshMs = REFRESH_M
     if (path === undefined) return undefined;
     let isCurrent = true;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const scheduleRefresh = (): void => {
-      timer = setTimeout(() => (document.hidden ? scheduleRefresh() : load()), refreshMs);
+    const refresh = (): void => {
+      if (document.hidden) document.addEventListener("visibilitychange", refresh, { once: true });
+      else load();
     };
     const load = async (): Promise<void> => {
       const result = await apiGet(path).then(
@@ -48,12 +52,13 @@ export function useResource<T>(path: string | undefined, { refreshMs = REFRESH_M
       );
       if (!isCurrent) return;
       setLatest({ ...result, path });
-      scheduleRefresh();
+      timer = setTimeout(refresh, refreshMs);
     };
     load();
     return () => {
       isCurrent = false;
       clearTimeout(timer);
+      document.removeEventListener("visibilitychange", refresh);
     };
   }, [path, reloads, refreshes, refreshMs]);
   const result = latest.path === path ? latest : cache.get(path ?? "");

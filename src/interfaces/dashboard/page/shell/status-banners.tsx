@@ -4,7 +4,7 @@ import { useEffect } from "preact/hooks";
 import { counted } from "../../../../base/text/counted.ts";
 import type { ControlStatus } from "../../../../contracts/mod.ts";
 import { apiGet, connection, refreshAll } from "../data/api.ts";
-import { useIsEdge } from "../data/session.ts";
+import { session, useIsEdge } from "../data/session.ts";
 import { useResource } from "../data/use-resource.ts";
 import { signInLinkCommand } from "../sign-in/sign-in-page.tsx";
 import { TokensButton } from "../sign-in/token-fields.tsx";
@@ -14,7 +14,7 @@ import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
 import { WarningsBanner } from "./warnings-banner.tsx";
 
-const RECONNECT_INTERVAL_MS = 2000;
+const RECONNECT_INTERVAL_MS = { core: 2000, edge: 30_000 };
 const MAX_NAMES = 3;
 
 export function StatusBanners(): JSX.Element {
@@ -48,7 +48,7 @@ function OutageBanner({ lastGood }: { lastGood: number | undefined }): JSX.Eleme
         () => refreshAll(),
         () => undefined,
       );
-    const timer = setInterval(probe, RECONNECT_INTERVAL_MS);
+    const timer = setInterval(probe, RECONNECT_INTERVAL_MS[session.get().server]);
     return () => clearInterval(timer);
   }, []);
   if (lastGood === undefined) {
