@@ -5,6 +5,7 @@ import { checkPayloadFlags, checkRunnerName } from "../src/interfaces/cli/comman
 import { COORDINATOR_ARGS, openCoordinator } from "../src/interfaces/cli/coordinator.ts";
 import { defineTool, parseCount, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
 import {
+  acknowledgedResult,
   commandListResult,
   commandResult,
   fleetStatusResult,
@@ -15,6 +16,7 @@ import {
 
 const DEFAULT_LIMIT = 100;
 const ID = { type: "positional", required: true, description: "The command's ID, or a unique prefix of it" } as const;
+const MACHINE_NAME = { type: "positional", required: true, description: "The machine's name" } as const;
 
 const list = defineTool({
   description: "List commands, newest first",
@@ -129,7 +131,7 @@ const rename = defineTool({
 
 const retire = defineTool({
   description: "Retire a machine until it reports again. Its findings stay listed",
-  args: { name: { type: "positional", required: true, description: "The machine's name" }, ...COORDINATOR_ARGS },
+  args: { name: MACHINE_NAME, ...COORDINATOR_ARGS },
   async run(args, context) {
     checkRunnerName(args.name, "NAME");
     const { coordinator, view } = await openCoordinator(context, args);
@@ -137,9 +139,23 @@ const retire = defineTool({
   },
 });
 
+const acknowledge = defineTool({
+  description: "Acknowledge a machine's audit alarm, reinstall and refusal, until it has a new one",
+  args: {
+    name: MACHINE_NAME,
+    reason: { type: "string", required: true, valueHint: "TEXT", description: "Why they need no more attention" },
+    ...COORDINATOR_ARGS,
+  },
+  async run(args, context) {
+    checkRunnerName(args.name, "NAME");
+    const { coordinator, view } = await openCoordinator(context, args);
+    return acknowledgedResult(await coordinator.acknowledgeNotices({ runner: args.name, reason: args.reason }), view);
+  },
+});
+
 export const commands = defineCommand({
   meta: { description: "Send commands to runners, and see their status" },
-  subCommands: { list, show, queue, cancel, status, rename, retire },
+  subCommands: { list, show, queue, cancel, status, rename, retire, acknowledge },
 });
 
 if (import.meta.main) await runTool(commands, "commands");

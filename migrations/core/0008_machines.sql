@@ -2,6 +2,7 @@
 
 -- `assets` lists the asset of each data folder that has reported under this name, as JSON, and `asset` is the latest.
 -- `replaced_at` is when that last changed, and `returns` how often it changed back to an earlier one.
+-- `replaced_acknowledged` is an operator's acknowledgement of that last change, as JSON.
 -- `refusal` is the last record that it sent and that was another machine's, as JSON.
 -- While it is retired, `audit_head` and `audit_alarm` keep what `control_runners` had.
 CREATE TABLE control_machines (
@@ -10,6 +11,7 @@ CREATE TABLE control_machines (
   asset TEXT,
   assets TEXT NOT NULL DEFAULT '[]',
   replaced_at INTEGER,
+  replaced_acknowledged TEXT,
   returns INTEGER NOT NULL DEFAULT 0,
   refusal TEXT,
   retired_at INTEGER,

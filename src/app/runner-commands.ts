@@ -11,7 +11,14 @@ import { localControl } from "./local-control.ts";
 /** What an operator can ask of a coordinator. The HTTP client is one, and `localCoordinator` makes the other. */
 export type Coordinator = Pick<
   Client,
-  "commands" | "command" | "queueCommand" | "cancelCommand" | "renameRunner" | "retireRunner" | "status"
+  | "commands"
+  | "command"
+  | "queueCommand"
+  | "cancelCommand"
+  | "renameRunner"
+  | "retireRunner"
+  | "acknowledgeNotices"
+  | "status"
 >;
 
 export interface CommandList {
@@ -38,6 +45,7 @@ export function localCoordinator({ store, config }: App, actor: string): Coordin
     cancelCommand: (id) => control.cancelCommand(id, { actor }),
     renameRunner: (names) => control.renameRunner(names, { actor }),
     retireRunner: (machine) => control.retireRunner(machine, { actor }),
+    acknowledgeNotices: (request) => control.acknowledgeNotices(request, { actor }),
   };
 }
 

@@ -1,6 +1,7 @@
 import {
   type Acknowledgement,
   AcknowledgementSchema,
+  type AcknowledgeNotices,
   type Claim,
   type ClaimRequest,
   ClaimSchema,
@@ -13,6 +14,8 @@ import {
   ControlStatusSchema,
   type Heartbeat,
   type NewCommand,
+  type NoticesAcknowledged,
+  NoticesAcknowledgedSchema,
   type Rename,
   type Renamed,
   RenamedSchema,
@@ -42,6 +45,7 @@ export interface ControlClient {
   cancelCommand(id: string): Promise<Command>;
   renameRunner(names: Rename): Promise<Renamed>;
   retireRunner(machine: Retire): Promise<Retired>;
+  acknowledgeNotices(request: AcknowledgeNotices): Promise<NoticesAcknowledged>;
 }
 
 const READ = { role: "read" } as const;
@@ -64,5 +68,6 @@ export function controlClient(send: Send): ControlClient {
     cancelCommand: async (id) => send(`${command(id)}/cancel`, CommandSchema, OPERATOR),
     renameRunner: (body) => send("control/renames", RenamedSchema, { ...OPERATOR, body }),
     retireRunner: (body) => send("control/retirements", RetiredSchema, { ...OPERATOR, body }),
+    acknowledgeNotices: (body) => send("control/acknowledgements", NoticesAcknowledgedSchema, { ...OPERATOR, body }),
   };
 }

@@ -123,16 +123,35 @@ export const RetiredSchema = Type.Object({
 });
 export type Retired = Static<typeof RetiredSchema>;
 
+export const AcknowledgeNoticesSchema = Type.Object({
+  runner: Runner,
+  reason: Type.String({ minLength: 1, maxLength: CONTROL_LIMITS.noteLength }),
+});
+export type AcknowledgeNotices = Static<typeof AcknowledgeNoticesSchema>;
+
+export const NoticesAcknowledgedSchema = Type.Object({
+  runner: Runner,
+  notices: Type.Array(FleetNoticeSchema.properties.code, { description: "Those that were not acknowledged before" }),
+});
+export type NoticesAcknowledged = Static<typeof NoticesAcknowledgedSchema>;
+
+const AcknowledgedSchema = Type.Object(
+  { at: Time, by: Type.String(), reason: Type.String() },
+  { description: "Present once an operator has acknowledged it, which takes it out of the fleet's `notices`" },
+);
+export type Acknowledged = Static<typeof AcknowledgedSchema>;
+const acknowledged = Type.Optional(AcknowledgedSchema);
+
 const MachineNoticesSchema = Type.Object({
   identity: Type.Optional(
     Type.Object(
-      { kind: oneOf(["reinstalled", "shared_name"]), at: Time, other_assets: Type.Array(Type.String()) },
+      { kind: oneOf(["reinstalled", "shared_name"]), at: Time, other_assets: Type.Array(Type.String()), acknowledged },
       { description: "Present for 90 days after another data folder reported under this name" },
     ),
   ),
   refused: Type.Optional(
     Type.Object(
-      { id: Type.String(), owner: Type.String(), at: Time },
+      { id: Type.String(), owner: Type.String(), at: Time, acknowledged },
       { description: "Present for 90 days after it sent a record that is another machine's: the latest such record" },
     ),
   ),
@@ -152,10 +171,16 @@ const RunnerStatusSchema = Type.Object({
   audit_head: orNull(AuditHeadSchema),
   /**
    * The last time that the audit head went backwards or changed, which an append-only trail cannot do. Later heartbeats
-   * do not clear it.
+   * do not clear it, and nor does acknowledging it.
    */
   audit_alarm: orNull(
-    Type.Object({ reason: oneOf(["went_backwards", "changed"]), at: Time, from: AuditHeadSchema, to: AuditHeadSchema }),
+    Type.Object({
+      reason: oneOf(["went_backwards", "changed"]),
+      at: Time,
+      from: AuditHeadSchema,
+      to: AuditHeadSchema,
+      acknowledged,
+    }),
   ),
   ...MachineNoticesSchema.properties,
   snapshot: orNull(SnapshotSchema),
@@ -191,7 +216,9 @@ export const ControlStatusSchema = Type.Object({
   /** How many reporting runners have a warning. */
   warned_count: Type.Optional(Count),
   notices: Type.Optional(
-    Type.Array(FleetNoticeSchema, { description: "The whole fleet's alarms and other notices, by code" }),
+    Type.Array(FleetNoticeSchema, {
+      description: "The whole fleet's unacknowledged alarms and other notices, by code",
+    }),
   ),
   commands: Type.Record(Type.String(), Count, { description: "How many commands are in each state" }),
 });

@@ -11,7 +11,7 @@ export interface TokenScope {
 /** An operator's change, as the audit trail records it. */
 export interface AuditRecord {
   actor: string;
-  action: "command.queued" | "command.canceled" | "runner.renamed" | "runner.retired";
+  action: "command.queued" | "command.canceled" | "runner.renamed" | "runner.retired" | "runner.acknowledged";
   subject: string;
   detail: Record<string, unknown>;
 }

@@ -6,10 +6,12 @@ import {
   type CommandsPage,
   type CommandsQuery,
   type ControlStatus,
+  type NoticesAcknowledged,
   type Renamed,
   type Retired,
   type StatusQuery,
 } from "../../contracts/mod.ts";
+import { acknowledgeNotices } from "./acknowledge.ts";
 import { findCommand, listCommands } from "./command-queries.ts";
 import type { ControlContext, ControlOptions, TokenScope } from "./context.ts";
 import { recordHeartbeat, recordSnapshot } from "./heartbeats.ts";
@@ -35,6 +37,7 @@ export interface Control {
   cancelCommand(id: string, options: { actor: string }): Promise<Command>;
   renameRunner(body: unknown, options: { actor: string }): Promise<Renamed>;
   retireRunner(body: unknown, options: { actor: string }): Promise<Retired>;
+  acknowledgeNotices(body: unknown, options: { actor: string }): Promise<NoticesAcknowledged>;
   /** Runs a sync, and gives it the check that restricts a labelled token to its own machine's records. */
   withTokenScope<Result>(
     scope: TokenScope | undefined,
@@ -66,6 +69,7 @@ export function createControl(options: ControlOptions): Control {
     cancelCommand: (id, { actor }) => cancelCommand(context, id, actor),
     renameRunner: (body, { actor }) => renameRunner(context, body, actor),
     retireRunner: (body, { actor }) => retireRunner(context, body, actor),
+    acknowledgeNotices: (body, { actor }) => acknowledgeNotices(context, body, actor),
     withTokenScope: (scope, sync) => withTokenScope(context, scope, sync),
     prune: () => context.sql.batch(pruneControl(context.now())),
   };

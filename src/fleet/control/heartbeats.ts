@@ -13,7 +13,7 @@ import { fieldError, type OntologyContext, parseAbsoluteTime } from "../../ontol
 import type { ControlContext, TokenScope } from "./context.ts";
 import { isHistoryMissing, type StoredHeartbeat } from "./history-check.ts";
 import { hasOpenCommand } from "./leases.ts";
-import { readMachines } from "./machines.ts";
+import { HAS_STANDING_ALARM, readMachines } from "./machines.ts";
 import { ASSET_PREFIX } from "./owners.ts";
 import { recordAsset } from "./reinstalls.ts";
 import { parseRunnerBody } from "./request-bodies.ts";
@@ -46,9 +46,9 @@ const REGISTER = "INSERT INTO control_runners (workspace, name, heard_at) VALUES
 const MARK_HEARD = `UPDATE control_runners SET heard_at = ?3 WHERE ${RUNNER} AND heard_at <> ?3`;
 const [HEAD_SENT, HEAD_STORED] = ["(?4 ->> '$.audit_head.sequence')", "(audit_head ->> 'sequence')"];
 const IS_REWRITTEN = `${HEAD_SENT} < ${HEAD_STORED} OR (${HEAD_SENT} = ${HEAD_STORED} AND ?4 ->> '$.audit_head.hash' <> audit_head ->> 'hash')`;
-/** Another data folder has another audit trail, however long. That raises an alarm, but never replaces one. */
+/** Another data folder has another audit trail, however long. That raises an alarm, but replaces only an acknowledged one. */
 const RAISES_ALARM = `iif(?4 ->> 'asset' <> heartbeat ->> 'asset',
-  audit_alarm IS NULL AND ${HEAD_SENT} IS NOT NULL AND ${HEAD_STORED} > 0, ${IS_REWRITTEN})`;
+  NOT ${HAS_STANDING_ALARM} AND ${HEAD_SENT} IS NOT NULL AND ${HEAD_STORED} > 0, ${IS_REWRITTEN})`;
 const UPDATES: Record<MessageKind, string> = {
   // `?6` is the snapshot that came with it, if any, and `?7` that snapshot's time.
   heartbeat: `

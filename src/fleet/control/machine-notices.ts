@@ -1,4 +1,4 @@
-import type { MachineNotices } from "../../contracts/mod.ts";
+import type { Acknowledged, MachineNotices } from "../../contracts/mod.ts";
 
 const IDENTITY = {
   reinstalled:
@@ -9,13 +9,17 @@ const IDENTITY = {
     "machine its own name or token label",
 };
 
+export interface DescribedNotice {
+  clause: string;
+  acknowledged?: Acknowledged | undefined;
+}
+
 /** A clause for each notice about who a machine is and what it owns. */
-export function describeMachineNotices({ identity, refused }: MachineNotices): string[] {
-  const clauses = identity ? [IDENTITY[identity.kind]] : [];
-  if (!refused) return clauses;
-  return [
-    ...clauses,
+export function describeMachineNotices({ identity, refused }: MachineNotices): DescribedNotice[] {
+  const notices = identity ? [{ clause: IDENTITY[identity.kind], acknowledged: identity.acknowledged }] : [];
+  if (!refused) return notices;
+  const clause =
     `what it sent about ${refused.id} was refused, because ${refused.owner} reported that first. Either they share ` +
-      "a transcript or a data folder, or one of them is claiming the other's records",
-  ];
+    "a transcript or a data folder, or one of them is claiming the other's records";
+  return [...notices, { clause, acknowledged: refused.acknowledged }];
 }

@@ -9,6 +9,8 @@ export const RETURNS_OF_SHARED_NAME = 2;
 const REFUSAL_REFRESH_MS = 3_600_000;
 
 export const MACHINE = "workspace = ?1 AND name = ?2";
+/** SQL on `control_runners`: it has an audit alarm that nobody has acknowledged. */
+export const HAS_STANDING_ALARM = "(audit_alarm IS NOT NULL AND audit_alarm -> 'acknowledged' IS NULL)";
 const RECORD_REFUSAL = `
   INSERT INTO control_machines (workspace, name, refusal) VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET refusal = ?3
   WHERE refusal IS NULL OR json_remove(refusal, '$.at') <> json_remove(?3, '$.at')
@@ -19,6 +21,7 @@ export interface MachineRow {
   asset: string | null;
   assets: string;
   replaced_at: number | null;
+  replaced_acknowledged: string | null;
   returns: number;
   refusal: string | null;
   retired_at: number | null;
@@ -48,9 +51,12 @@ export function toMachineNotices(row: MachineRow | undefined, now: number): Mach
   const refusal = JSON.parse(row.refusal ?? "null");
   const { replaced_at: at, assets, asset, returns } = row;
   const other_assets = (JSON.parse(assets) as string[]).filter((id) => id !== asset);
+  const acknowledged = JSON.parse(row.replaced_acknowledged ?? "null") ?? undefined;
   const kind = returns >= RETURNS_OF_SHARED_NAME ? "shared_name" : "reinstalled";
   return {
-    ...(at !== null && at >= since && { identity: { kind, at: formatTime(at), other_assets } }),
-    ...(refusal?.at >= since && { refused: { id: refusal.id, owner: refusal.owner, at: formatTime(refusal.at) } }),
+    ...(at !== null && at >= since && { identity: { kind, at: formatTime(at), other_assets, acknowledged } }),
+    ...(refusal?.at >= since && {
+      refused: { id: refusal.id, owner: refusal.owner, at: formatTime(refusal.at), acknowledged: refusal.acknowledged },
+    }),
   };
 }

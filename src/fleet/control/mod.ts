@@ -4,7 +4,7 @@ export type { ControlOptions, TokenScope } from "./context.ts";
 export { type Control, createControl } from "./control.ts";
 export { describeGuardOutages } from "./guard-outages.ts";
 export { parseLeaseSeconds } from "./leases.ts";
-export { describeMachineNotices } from "./machine-notices.ts";
+export { type DescribedNotice, describeMachineNotices } from "./machine-notices.ts";
 export { pruneControl } from "./prune.ts";
 export { prepareCommandBody } from "./queue.ts";
 export { withDefaultRunner } from "./request-bodies.ts";

@@ -26,7 +26,8 @@ const LATEST_MERGE = `
   CROSS JOIN merges m ON m.entity = e.n`;
 const SAVE = `
   INSERT INTO control_machines (workspace, name, asset, assets, replaced_at, returns) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-  ON CONFLICT DO UPDATE SET asset = ?3, assets = ?4, replaced_at = coalesce(?5, replaced_at), returns = ?6`;
+  ON CONFLICT DO UPDATE SET asset = ?3, assets = ?4, replaced_at = coalesce(?5, replaced_at), returns = ?6,
+    replaced_acknowledged = iif(?5 IS NULL, replaced_acknowledged, NULL)`;
 
 /** The assets that runners have synced and that are this machine's, oldest first. */
 export async function readReportedAssets({ sql, workspace }: OntologyContext, runner: string): Promise<string[]> {

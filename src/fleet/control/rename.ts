@@ -4,7 +4,7 @@ import { type Renamed, RenameSchema } from "../../contracts/mod.ts";
 import { fieldError } from "../../ontology/mod.ts";
 import type { ControlContext } from "./context.ts";
 import { showAssetsAndInventory } from "./inventory.ts";
-import { MACHINE, readMachines } from "./machines.ts";
+import { HAS_STANDING_ALARM, MACHINE, readMachines } from "./machines.ts";
 import { ASSET_PREFIX, FINDING_PREFIX, ownedEntitiesSql } from "./owners.ts";
 import { parseBody } from "./request-bodies.ts";
 
@@ -25,7 +25,7 @@ const REFRESH_FINDINGS = `UPDATE entities SET live = live WHERE n IN (SELECT fou
 const KEEP_ALARM = `
   INSERT INTO control_runners (workspace, name, heard_at, audit_alarm)
   SELECT workspace, ?3, heard_at, audit_alarm FROM control_runners WHERE ${MACHINE} AND audit_alarm IS NOT NULL
-  ON CONFLICT DO UPDATE SET audit_alarm = coalesce(audit_alarm, excluded.audit_alarm)`;
+  ON CONFLICT DO UPDATE SET audit_alarm = iif(${HAS_STANDING_ALARM}, audit_alarm, excluded.audit_alarm)`;
 const OPEN_COMMANDS = "workspace = ?1 AND state IN ('queued', 'recovered', 'running') AND runner = ?2";
 const RUNNER = "control_runners WHERE workspace = ?1 AND name = ?2";
 const COUNTS = `

@@ -25,13 +25,14 @@ const KEEP_AUDIT_STATE = `
 const CANCEL_COMMANDS = `
   UPDATE control_commands SET state = 'canceled', updated_at = ?3, lease = NULL, lease_expires_at = NULL, detail = ?4
   WHERE ${OPEN_COMMANDS}`;
+const CLEAR_REFUSAL = `UPDATE control_machines SET refusal = NULL WHERE ${MACHINE}`;
 const RESTORE_RUNNER = `
   INSERT OR IGNORE INTO control_runners (workspace, name, heard_at, audit_head, audit_alarm)
   SELECT workspace, name, ?3, audit_head, audit_alarm FROM control_machines WHERE ${MACHINE}`;
 const MARK_RETURNED = `
   UPDATE control_machines SET retired_at = NULL, retired_by = NULL, audit_head = NULL, audit_alarm = NULL WHERE ${MACHINE}`;
 
-/** Retiring a machine that is already retired changes nothing, and answers with the first retirement. */
+/** Retiring a machine that is already retired only clears a refusal since then, and answers with the first retirement. */
 export async function retireRunner(context: ControlContext, body: unknown, actor: string): Promise<Retired> {
   const { runner } = parseBody(RetireSchema, body);
   const { sql, workspace } = context;
@@ -43,7 +44,9 @@ export async function retireRunner(context: ControlContext, body: unknown, actor
   ]);
   const { runners = 0, commands = 0, findings = 0 } = counts ?? {};
   const retired = { runner, findings, commands };
+  const audit = { actor, action: "runner.retired", subject: runner, detail: { findings, commands } } as const;
   if (machine?.retired_at && machine.retired_by) {
+    if (machine.refusal) await context.commit([{ sql: CLEAR_REFUSAL, params: name }], audit);
     return { ...retired, retired_at: formatTime(machine.retired_at), retired_by: machine.retired_by };
   }
   if (runners + findings + assets.length === 0 && !machine?.refusal) {
@@ -58,7 +61,7 @@ export async function retireRunner(context: ControlContext, body: unknown, actor
       hideInventory(context, assets),
       { sql: `DELETE FROM control_runners WHERE ${MACHINE}`, params: name },
     ],
-    { actor, action: "runner.retired", subject: runner, detail: { findings, commands } },
+    audit,
   );
   return { ...retired, retired_at: formatTime(time), retired_by: actor };
 }

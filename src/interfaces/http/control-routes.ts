@@ -2,6 +2,7 @@ import { Type } from "@sinclair/typebox";
 import { count, text } from "../../base/schema/mod.ts";
 import {
   AcknowledgementSchema,
+  AcknowledgeNoticesSchema,
   ClaimRequestSchema,
   ClaimSchema,
   COMMAND_KINDS,
@@ -12,6 +13,7 @@ import {
   ControlStatusSchema,
   HeartbeatSchema,
   NewCommandSchema,
+  NoticesAcknowledgedSchema,
   PAGE,
   RenamedSchema,
   RenameSchema,
@@ -203,6 +205,20 @@ function operatorRoutes(control: Control): Route[] {
         const retired = await control.retireRunner(call.body, call.caller);
         call.subject = retired.runner;
         return retired;
+      },
+    }),
+    defineRoute({
+      ...OPERATOR,
+      name: "acknowledgeNotices",
+      summary: "Acknowledge a machine's audit alarm, reinstall and refusal, until it has a new one",
+      path: `${CONTROL_PATH}/acknowledgements`,
+      body: AcknowledgeNoticesSchema,
+      response: NoticesAcknowledgedSchema,
+      errors: [404],
+      async handle(call) {
+        const acknowledged = await control.acknowledgeNotices(call.body, call.caller);
+        call.subject = [acknowledged.runner, ...acknowledged.notices].join(" ");
+        return acknowledged;
       },
     }),
   ];

@@ -48,7 +48,14 @@ test("commands are queued and canceled here or through a server, and the trail s
   expect(await laptop.run("commands", "retire", "new", "--edge")).toMatchObject({
     stderr: expect.stringContaining("No machine named new"),
   });
-  await clientFor({ url, workspace: "default", tokens: TOKENS }).heartbeat({ runner: "new" });
+  for (const asset of ["asset:edge:one", "asset:edge:two"])
+    await clientFor({ url, workspace: "default", tokens: TOKENS }).heartbeat({ runner: "new", asset });
+  expect(await laptop.output("commands", "acknowledge", "new", "--reason", "New disk", "--edge")).toContain(
+    ": reinstalled.",
+  );
+  const status = await core.output("commands", "status");
+  expect(status).toMatch(/Acknowledged\n.*reinstall.*\n +dana, .*: New disk/);
+  expect(status).not.toContain("Needs attention");
   expect(await laptop.output("commands", "retire", "new", "--edge")).toContain("canceled 1 open command");
 
   using store = openStore(`${core.data}/secops.db`);
@@ -57,5 +64,8 @@ test("commands are queued and canceled here or through a server, and the trail s
     { action: "command.canceled" },
   ]);
   expect([...listAudit(store, { subject: "old" })]).toMatchObject([{ action: "runner.renamed", actor: "dana" }]);
-  expect([...listAudit(store, { subject: "new" })]).toMatchObject([{ action: "runner.retired", actor: "dana" }]);
+  expect([...listAudit(store, { subject: "new" })]).toMatchObject([
+    { action: "runner.acknowledged", actor: "dana", detail: { notices: "reinstalled", reason: "New disk" } },
+    { action: "runner.retired", actor: "dana" },
+  ]);
 });

@@ -71,13 +71,18 @@ test("a stale findings.json shows as a warning, and leads to the runs", async ()
   expect(tab.problems).toEqual([]);
 });
 
-test("a reinstalled runner says so, and is retired only after a confirmation", async () => {
+test("a reinstalled runner says so, is acknowledged, and is retired only after a confirmation", async () => {
   const core = await scanned();
   const control = localControl(core.store, core.config);
   for (const key of ["first", "second"]) await control.heartbeat({ runner: "build-2", asset: `asset:edge:${key}` });
   await using tab = await open(core, "/automation");
   const card = tab.page.getByLabel("Runner build-2");
   await card.getByText("as after a reinstall").waitFor();
+  await card.getByRole("button", { name: "Acknowledge" }).click();
+  await tab.page.getByRole("dialog").getByLabel("Reason").fill("New disk");
+  await tab.page.getByRole("dialog").getByRole("button", { name: "Acknowledge" }).click();
+  await card.getByText(/Acknowledged by .*: New disk/).waitFor();
+  expect(await card.getByRole("button", { name: "Acknowledge" }).count()).toBe(0);
   await card.getByRole("button", { name: "Retire" }).click();
   expect(await findSeriousAxeViolations(tab.page)).toEqual([]);
   expect((await control.status()).runner_count).toBe(1);

@@ -117,6 +117,7 @@ test("a labelled token's sync fits, with the queries that check its ownership", 
   await sync({ source: "runner:alpha", entities, relationships, merges, withdrawals }, "alpha");
   await metered("/api/v1/control/heartbeats", "alpha", { runner: "alpha", asset });
   await metered("/api/v1/control/commands", "operator", { kind: "triage", payload: { finding: id(0), note: "Seen" } });
+  await metered("/api/v1/control/acknowledgements", "operator", { runner: "alpha", reason: "Seen" });
   await metered("/api/v1/control/renames", "operator", { from: "alpha", to: "beta" });
   await metered("/api/v1/control/retirements", "operator", { runner: "beta" });
 });

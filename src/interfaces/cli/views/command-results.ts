@@ -2,7 +2,7 @@
 
 import type { CommandList, QueuedCommand } from "../../../app/runner-commands.ts";
 import { counted } from "../../../base/mod.ts";
-import type { Command, ControlStatus, Renamed, Retired } from "../../../contracts/mod.ts";
+import type { Command, ControlStatus, NoticesAcknowledged, Renamed, Retired } from "../../../contracts/mod.ts";
 import type { Result } from "../result.ts";
 import { type ControlView, commandNote, commandTable, fleetStatusLines } from "./control-views.ts";
 import { MORE_ROWS } from "./limited-list.ts";
@@ -37,6 +37,17 @@ export function renamedResult(renamed: Renamed, { location }: ControlView): Resu
   return {
     value: { ...renamed, coordinator: location },
     view: () => [`Renamed ${renamed.from} to ${renamed.to} at ${location}, with ${moved}.`],
+  };
+}
+
+export function acknowledgedResult({ runner, notices }: NoticesAcknowledged, { location }: ControlView): Result {
+  return {
+    value: { runner, notices, coordinator: location },
+    view: () => [
+      notices.length > 0
+        ? `Acknowledged ${counted(notices.length, "notice")} of ${runner} at ${location}: ${notices.join(", ")}.`
+        : `${runner} has no notice to acknowledge at ${location}.`,
+    ],
   };
 }
 

@@ -1,6 +1,6 @@
 import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Command, ControlStatus, RunnerStatus } from "../../../contracts/mod.ts";
-import { describeGuardOutages, describeMachineNotices } from "../../../fleet/control/mod.ts";
+import { type DescribedNotice, describeGuardOutages, describeMachineNotices } from "../../../fleet/control/mod.ts";
 import { paint } from "../terminal/mod.ts";
 import { fields, section, suggestions, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
@@ -62,22 +62,37 @@ function runnerRow({ runner, silent, state, last_heartbeat, outbox, version, sna
   ];
 }
 
+function describeNotices(status: RunnerStatus): DescribedNotice[] {
+  const { audit_alarm: alarm } = status;
+  if (!alarm) return describeMachineNotices(status);
+  const change =
+    alarm.reason === "changed"
+      ? `changed at entry ${alarm.to.sequence}`
+      : `went back from entry ${alarm.from.sequence} to ${alarm.to.sequence}`;
+  const clause = `its audit trail ${change} on ${formatMinute(alarm.at)} UTC: it was restored or rewritten`;
+  return [{ clause, acknowledged: alarm.acknowledged }, ...describeMachineNotices(status)];
+}
+
 function problemLines(status: RunnerStatus): string[] {
-  const { runner, audit_alarm: alarm, snapshot, guards, warnings } = status;
+  const { runner, snapshot, guards, warnings } = status;
   const collectors = (snapshot?.collectors ?? [])
     // A 1.0 coordinator lists no warnings, and there the reason is the only sign that a scan checked nothing.
     .filter(({ state, reason }) => state !== "succeeded" || (reason && !warnings))
     .map(({ name, state, reason }) => `collector ${name} ${state}${reason ? ` (${reason})` : ""}`);
-  const change =
-    alarm?.reason === "changed"
-      ? `changed at entry ${alarm.to.sequence}`
-      : `went back from entry ${alarm?.from.sequence} to ${alarm?.to.sequence}`;
-  const audit = alarm
-    ? [`its audit trail ${change} on ${formatMinute(alarm.at)} UTC: it was restored or rewritten`]
-    : [];
+  const notices = describeNotices(status).flatMap(({ clause, acknowledged }) => (acknowledged ? [] : [clause]));
   const messages = (warnings ?? []).map(({ message }) => message);
-  return [...audit, ...messages, ...describeMachineNotices(status), ...describeGuardOutages(guards), ...collectors].map(
-    (text) => visible(`  ${runner}: ${text}`),
+  return [...notices, ...messages, ...describeGuardOutages(guards), ...collectors].map((text) =>
+    visible(`  ${runner}: ${text}`),
+  );
+}
+
+function acknowledgedLines(status: RunnerStatus): string[] {
+  return describeNotices(status).flatMap(({ clause, acknowledged: mark }) =>
+    mark
+      ? [`  ${status.runner}: ${clause}`, `    ${mark.by}, ${formatMinute(mark.at)} UTC: ${mark.reason}`].map((line) =>
+          visible(line),
+        )
+      : [],
   );
 }
 
@@ -92,6 +107,7 @@ export function fleetStatusLines(fleet: ControlStatus, { screen, location }: Con
   const listed = [
     ...(fleet.runners.length > 0 ? tableLines(screen, heading, fleet.runners.map(runnerRow)) : []),
     ...section(screen, "Needs attention", [...fleet.runners.flatMap(problemLines), ...unlisted]),
+    ...section(screen, "Acknowledged", fleet.runners.flatMap(acknowledgedLines)),
   ];
   const warned = fleet.warned_count ? `, ${fleet.warned_count} with warnings` : "";
   return [

@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { NO_SUCH_FINDING } from "../../../../src/contracts/mod.ts";
-import { expectRejection } from "./control.ts";
+import { expectRejection, machineAt } from "./control.ts";
 import { machineBatch, machineIds } from "./machine-records.ts";
-import { clientFor, type Target } from "./target.ts";
+import { clientFor, expectProblem, type Target } from "./target.ts";
 
 export function machinesSuite(target: () => Target): void {
   const client = () => clientFor(target());
@@ -10,6 +10,10 @@ export function machinesSuite(target: () => Target): void {
   const stateOf = async (id: string) => (await client().entity(id)).entity.properties.status;
   const assetsOf = async (q: string) => (await client().search({ type: "asset", q })).items.map(({ id }) => id).sort();
   const close = (finding: string) => client().queueCommand({ kind: "triage", payload: { finding, status: "closed" } });
+
+  const acknowledge = (runner: string, reason = "New disk") => client().acknowledgeNotices({ runner, reason });
+  const noticesOf = async (runner: string) =>
+    (await client().status()).notices?.filter(({ runners }) => runners.includes(runner)).map(({ code }) => code);
 
   /** One cycle of the data folder with this seed, whose audit trail has this many entries. */
   async function report(runner: string, seed: string, entries = 5) {
@@ -72,6 +76,80 @@ export function machinesSuite(target: () => Target): void {
       expect((await statusOf("twin"))?.identity?.kind).toBe("shared_name");
     }
     for (const { manifest } of [one, other]) await client().entity(manifest);
+  });
+
+  test("acknowledged notices stay on the machine and leave the fleet's, until there is a new one", async () => {
+    const runner = "acknowledged";
+    await report(runner, "d1");
+    await report(runner, "d2", 9);
+    const before = await statusOf(runner);
+    expect(await acknowledge(runner)).toEqual({ runner, notices: ["audit_alarm", "reinstalled"] });
+    expect(await acknowledge(runner, "Again")).toEqual({ runner, notices: [] });
+    await report(runner, "d2", 10);
+    const acknowledged = { at: expect.any(String), by: expect.any(String), reason: "New disk" };
+    expect(await statusOf(runner)).toMatchObject({
+      audit_alarm: { ...before?.audit_alarm, acknowledged },
+      identity: { ...before?.identity, acknowledged },
+    });
+    expect(await noticesOf(runner)).toEqual([]);
+
+    await report(runner, "d2", 3);
+    expect(await noticesOf(runner)).toEqual(["audit_alarm"]);
+    await acknowledge(runner);
+    await report(runner, "d3", 20);
+    expect(await noticesOf(runner)).toEqual(["audit_alarm", "reinstalled"]);
+  });
+
+  test("an acknowledged alarm does not cover the one that a rename brings", async () => {
+    for (const entries of [9, 4]) {
+      await report("joined-from", "d4", entries);
+      await report("joined-to", "d5", entries);
+    }
+    await acknowledge("joined-to");
+    await client().renameRunner({ from: "joined-from", to: "joined-to" });
+    expect(await noticesOf("joined-to")).toEqual(["audit_alarm"]);
+  });
+
+  test("acknowledging needs the operator token, a listed machine and a reason, which is redacted", async () => {
+    const runner = "unexplained";
+    for (const entries of [9, 4]) await report(runner, "d6", entries);
+    const { url, tokens } = target();
+    for (const role of ["read", "intelligence", "bridge"] as const) {
+      const request = {
+        headers: { authorization: `Bearer ${tokens[role]}` },
+        body: JSON.stringify({ runner, reason: "Mine" }),
+      };
+      await expectProblem(
+        fetch(`${url}/api/v1/control/acknowledgements`, { method: "POST", ...request }),
+        "wrong_token",
+      );
+    }
+    await expectRejection(acknowledge(runner, " "), "invalid_request", "/reason");
+    await expectRejection(acknowledge("never-seen"), "not_found", "/runner");
+    expect(await noticesOf(runner)).toEqual(["audit_alarm"]);
+    const secret = `ghp_${"a1B2".repeat(9)}`;
+    await acknowledge(runner, `Restored with ${secret}`);
+    const reason = (await statusOf(runner))?.audit_alarm?.acknowledged?.reason;
+    expect(reason).toStartWith("Restored with");
+    expect(reason).not.toContain(secret);
+  });
+
+  test("a refusal after an acknowledgement or a retirement shows again", async () => {
+    const [{ asset }, beta] = [await report("original", "d7"), machineAt(target(), "beta")];
+    const refuse = () => expectRejection(beta.heartbeat({ runner: "beta", asset }), "wrong_token");
+    await beta.heartbeat({ runner: "beta" });
+    await refuse();
+    expect((await acknowledge("beta")).notices).toContain("refused");
+    expect(await noticesOf("beta")).toEqual([]);
+    await refuse();
+    expect(await noticesOf("beta")).toEqual(["refused"]);
+
+    await client().retireRunner({ runner: "beta" });
+    expect(await noticesOf("beta")).toEqual([]);
+    await refuse();
+    expect(await noticesOf("beta")).toEqual(["cannot_report"]);
+    await client().retireRunner({ runner: "beta" });
+    expect(await noticesOf("beta")).toEqual([]);
   });
 
   test("a retired machine leaves the counts and queues, keeps its findings, and shows when it reports", async () => {

@@ -8,9 +8,10 @@ import { Notice } from "../ui/notice.tsx";
 import { PropertyList } from "../ui/property-list.tsx";
 import { StateTag, Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
+import { AcknowledgeButton } from "./acknowledge-button.tsx";
 import { CollectorResults } from "./collector-results.tsx";
 import { GuardOutageNotice } from "./guard-outage-notice.tsx";
-import { MachineNotices } from "./machine-notices.tsx";
+import { AcknowledgeableNotice, MachineNotices } from "./machine-notices.tsx";
 import { RetireButton } from "./retire-button.tsx";
 import { RunnerWarnings, RunnerWarningTag } from "./runner-warnings.tsx";
 
@@ -27,11 +28,12 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
           <h2>{runner}</h2>
           {silent ? <StateTag state="silent" /> : state && <StateTag state={state} />}
           {!silent && <RunnerWarningTag runner={status} />}
-          {alarm && <Tag tone="critical">Audit alarm</Tag>}
+          {alarm && !alarm.acknowledged && <Tag tone="critical">Audit alarm</Tag>}
         </div>
         <div class="row muted">
           {status.asset && <ObjectLink id={status.asset} name="Machine" />}
           <Link to={withQuery("/automation/commands", { runner })}>Commands</Link>
+          <AcknowledgeButton status={status} />
           <RetireButton runner={runner} />
         </div>
       </div>
@@ -44,13 +46,13 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
       <GuardOutageNotice runner={status} />
       <MachineNotices runner={status} />
       {alarm && (
-        <Notice tone="critical">
+        <AcknowledgeableNotice tone="critical" acknowledged={alarm.acknowledged}>
           Its audit trail{" "}
           {alarm.reason === "changed"
             ? `changed at entry ${alarm.to.sequence}`
             : `went back from entry ${alarm.from.sequence} to ${alarm.to.sequence}`}
           , <Time at={alarm.at} />. Its database was restored, replaced or rewritten.
-        </Notice>
+        </AcknowledgeableNotice>
       )}
       {!silent && isUndelivered && (
         <p class="muted">Every collector succeeded, but some data could not be sent to the edge server.</p>

@@ -22,7 +22,9 @@ export function RunnersTab(): JSX.Element {
   return (
     <AutomationLayout>
       <Loaded resource={status}>
-        {(data) => (data.runner_count === 0 && !runner ? <NoRunner /> : <RunnerList status={data} />)}
+        {(data) =>
+          data.runner_count === 0 && !data.notices?.length && !runner ? <NoRunner /> : <RunnerList status={data} />
+        }
       </Loaded>
     </AutomationLayout>
   );

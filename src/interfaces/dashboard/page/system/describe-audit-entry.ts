@@ -45,6 +45,7 @@ const TEMPLATES: Record<string, string> = {
   "command.canceled": "canceled the {kind} command @",
   "runner.renamed": "renamed the runner @ to {to}",
   "runner.retired": "retired the runner @",
+  "runner.acknowledged": "acknowledged the notices of the runner @",
   "package.watched": "started watching @",
   "package.unwatched": "stopped watching @",
   "advisories.import": "imported @",
