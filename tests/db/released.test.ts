@@ -25,6 +25,11 @@ function linesOf(version: string, name: string): string[] {
     .split("\n");
 }
 
+/** An entity's page said this beside a risk that evidence did support. */
+function withCorrections(answer: string): string {
+  return answer.replaceAll('"No evidence reference supports it"', '"It has no evidence reference of its own"');
+}
+
 function unpack(version: string): Config {
   const folder = newFolder();
   const config = loadConfig({ dataDir: folder }, { HOME: folder, ...TOKENS });
@@ -51,7 +56,7 @@ describe.each(RELEASES)("release %s", (version) => {
   });
 
   test("its store migrates, and reads back as that release read it", async () => {
-    const [heading, ...answers] = linesOf(version, FILES.answers).map((line) => JSON.parse(line));
+    const [heading, ...answers] = linesOf(version, FILES.answers).map((line) => JSON.parse(withCorrections(line)));
     setSystemTime(new Date(heading.recorded_at));
     const config = unpack(version);
     using store = openStore(config.dbPath);
