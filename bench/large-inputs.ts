@@ -10,10 +10,13 @@ export interface LargeInput {
   text(): Iterable<string>;
 }
 
+/** The most that a manifest may have. */
+const ENTRIES = 200_000;
 const FULL = 60 * 2 ** 20;
 const TIME = "2025-01-01T00:00:00Z";
 const json = JSON.stringify;
 const hash = (seed: unknown): string => createHash("sha512").update(String(seed)).digest("base64");
+const shortHash = (seed: unknown): string => hash(seed).slice(0, 28);
 const name = (index: number): string => `package-${String(index).padStart(6, "0")}`;
 const needs = (index: number, count: number): string[] =>
   [1, 2, 3, 4, 5].map((step) => name((index + step * 7) % count));
@@ -33,19 +36,17 @@ function fill(unit: string, size = FULL): Generator<string> {
   return repeat(Math.floor(size / Buffer.byteLength(block)), () => block);
 }
 
-function npm(count: number, padding = ""): Iterable<string> {
+function npm(count: number, isTree: boolean): Iterable<string> {
   const entry = (at: number): string =>
-    `"node_modules/${name(at)}": ${json({ version: "1.0.0", resolved: tarball(at), integrity: hash(at), deprecated: padding, dependencies: table(needs(at, count)) }, null, 2)}`;
-  return join('{"lockfileVersion": 3, "packages": {', repeat(count, entry, ",\n"), "}}");
+    `"${isTree ? "" : "node_modules/"}${name(at)}":${json({ version: "1.0.0", resolved: tarball(at), integrity: shortHash(at), [isTree ? "requires" : "dependencies"]: table(needs(at, count)) })}`;
+  const start = isTree ? '{"lockfileVersion": 1, "dependencies": {' : '{"lockfileVersion": 3, "packages": {';
+  return join(start, repeat(count, entry, ",\n"), "}}");
 }
 
 function pnpm(count: number): Iterable<string> {
   return join(
     `lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      ${name(0)}:\n        version: 1.0.0\npackages:\n`,
-    repeat(
-      count,
-      (at) => `  ${name(at)}@1.0.0:\n    resolution: {integrity: ${hash(at)}}\n    engines: {node: '>=18'}\n\n`,
-    ),
+    repeat(count, (at) => `  ${name(at)}@1.0.0:\n    resolution: {integrity: ${hash(at)}}\n\n`),
     "snapshots:\n",
     repeat(
       count,
@@ -62,7 +63,7 @@ function yarn(count: number, isBerry: boolean): Iterable<string> {
   const origin = (at: number): string =>
     isBerry ? `resolution: "${name(at)}@npm:1.0.0"` : `resolved "${tarball(at)}"`;
   const entry = (at: number): string =>
-    `"${name(at)}@${protocol}^1.0.0":\n  version${colon} "1.0.0"\n  ${origin(at)}\n  checksum${colon} ${hash(at)}\n  dependencies:\n${needs(
+    `"${name(at)}@${protocol}^1.0.0":\n  version${colon} "1.0.0"\n  ${origin(at)}\n  checksum${colon} ${shortHash(at)}\n  dependencies:\n${needs(
       at,
       count,
     )
@@ -74,7 +75,11 @@ function yarn(count: number, isBerry: boolean): Iterable<string> {
 function bun(count: number): Iterable<string> {
   const entry = (at: number): string =>
     `"${name(at)}": ${json([`${name(at)}@1.0.0`, "", { dependencies: table(needs(at, count)) }, hash(at)])},\n`;
-  return join('{"lockfileVersion": 1, "workspaces": {"": {}}, "packages": {', repeat(count, entry), "}}");
+  return join(
+    '{"lockfileVersion": 1, "workspaces": {"": {"dependencies": {"package-000000": "1"}}}, "packages": {',
+    repeat(count, entry),
+    "}}",
+  );
 }
 
 function python(header: string, key: string): Iterable<string> {
@@ -83,6 +88,20 @@ function python(header: string, key: string): Iterable<string> {
   const entry = (at: number): string =>
     `[[${key}]]\nname = "${name(at)}"\nversion = "1.0"\nsource = { registry = "https://example.com" }\nwheels = [\n${wheels(at)}]\n`;
   return join(header, repeat(3000, entry), "[metadata]\n");
+}
+
+function pythonPackages(isUv: boolean): Iterable<string> {
+  const detail = (at: number): string =>
+    isUv
+      ? `source = { ${at === 0 ? 'editable = "."' : 'registry = "https://example.com"'} }\ndependencies = [\n${needs(
+          at,
+          ENTRIES,
+        )
+          .map((one) => `  { name = "${one}" },\n`)
+          .join("")}]`
+      : `groups = ["main"]\nfiles = [{file = "${name(at)}.whl", hash = "${hash(at)}"}]`;
+  const entry = (at: number): string => `[[package]]\nname = "${name(at)}"\nversion = "1.0"\n${detail(at)}\n`;
+  return join(repeat(ENTRIES, entry), "[metadata]\n");
 }
 
 function cargo(count: number): Iterable<string> {
@@ -97,10 +116,10 @@ function cargo(count: number): Iterable<string> {
 function cycloneDx(count: number): Iterable<string> {
   const purl = (at: number): string => `pkg:npm/${name(at)}@1.0.0`;
   const library = (at: number): string =>
-    json({ type: "library", name: name(at), "bom-ref": purl(at), purl: purl(at), description: hash(at).repeat(10) });
+    json({ type: "library", name: name(at), "bom-ref": purl(at), purl: purl(at), description: hash(at) });
   const file = (at: number): string =>
     `,${json({ type: "file", name: `/usr/lib/${at}`, hashes: [{ content: hash(at) }] })}\n`;
-  return join('{"bomFormat": "CycloneDX", "components": [', repeat(count, library, ",\n"), repeat(150_000, file), "]}");
+  return join('{"bomFormat": "CycloneDX", "components": [', repeat(count, library, ",\n"), repeat(100_000, file), "]}");
 }
 
 function spdx(count: number): Iterable<string> {
@@ -114,14 +133,14 @@ function spdx(count: number): Iterable<string> {
   const edge = (at: number): string =>
     json({
       spdxElementId: `SPDXRef-${at % count}`,
-      relationshipType: at < count * 2 ? "DEPENDS_ON" : "CONTAINS",
+      relationshipType: at < count ? "DEPENDS_ON" : "CONTAINS",
       relatedSpdxElement: `SPDXRef-${at + 1}`,
     });
   return join(
     '{"sbom": {"spdxVersion": "SPDX-2.3", "packages": [',
     repeat(count, item, ",\n"),
     '], "relationships": [',
-    repeat(500_000, edge, ",\n"),
+    repeat(300_000, edge, ",\n"),
     "]}}",
   );
 }
@@ -179,20 +198,23 @@ const WORKFLOW = ".github/workflows/ci.yml";
 type Row = [label: string, file: string, text: () => Iterable<string>];
 
 const MANIFESTS_READ: Row[] = [
-  ["npm, 50,000 packages", "package-lock.json", () => npm(50_000, "é€".repeat(150))],
-  ["pnpm, 30,000 packages", "pnpm-lock.yaml", () => pnpm(30_000)],
-  ["Yarn 1, 35,000 packages", "yarn.lock", () => yarn(35_000, false)],
-  ["Yarn Berry, 30,000 packages", "yarn.lock", () => yarn(30_000, true)],
-  ["Bun, 30,000 packages", "bun.lock", () => bun(30_000)],
+  ["npm 3, 200,000 packages", "package-lock.json", () => npm(ENTRIES, false)],
+  ["npm 1, 200,000 packages", "package-lock.json", () => npm(ENTRIES, true)],
+  ["pnpm, 200,000 packages", "pnpm-lock.yaml", () => pnpm(ENTRIES)],
+  ["Yarn 1, 200,000 packages", "yarn.lock", () => yarn(ENTRIES, false)],
+  ["Yarn Berry, 200,000 packages", "yarn.lock", () => yarn(ENTRIES, true)],
+  ["Bun, 200,000 packages", "bun.lock", () => bun(ENTRIES)],
+  ["uv, 200,000 packages", "uv.lock", () => pythonPackages(true)],
+  ["Poetry, 200,000 packages", "poetry.lock", () => pythonPackages(false)],
   ["uv, 300,000 wheels", "uv.lock", () => python("", "package")],
   ["Poetry, 300,000 wheels", "poetry.lock", () => python("", "package")],
   ["pylock, 300,000 wheels", "pylock.toml", () => python('lock-version = "1.0"\n', "packages")],
   [
-    "pip, 50,000 packages",
+    "pip, 200,000 packages",
     "requirements.txt",
-    () => repeat(50_000, (at) => `${name(at)}==1.0${` \\\n --hash=${hash(at)}`.repeat(12)}\n`),
+    () => repeat(ENTRIES, (at) => `${name(at)}==1.0${` \\\n --hash=${hash(at)}`.repeat(3)}\n`),
   ],
-  ["Cargo, 45,000 crates", "Cargo.lock", () => cargo(45_000)],
+  ["Cargo, 200,000 crates", "Cargo.lock", () => cargo(ENTRIES)],
   [
     "go.mod, 50,000 modules",
     "go.mod",
@@ -231,8 +253,8 @@ const MANIFESTS_READ: Row[] = [
         "]}",
       ),
   ],
-  ["CycloneDX, 35,000 packages and 150,000 files", "bom.json", () => cycloneDx(35_000)],
-  ["SPDX, 30,000 packages and 500,000 relationships", "a.spdx.json", () => spdx(30_000)],
+  ["CycloneDX, 200,000 packages and 100,000 files", "bom.json", () => cycloneDx(ENTRIES)],
+  ["SPDX, 200,000 packages and 300,000 relationships", "a.spdx.json", () => spdx(ENTRIES)],
   [
     "Workflow, 12,000 steps",
     WORKFLOW,
@@ -243,12 +265,12 @@ const MANIFESTS_READ: Row[] = [
       ),
   ],
   [
-    "50,000 names and versions of 50 characters",
+    "200,000 names and versions of 50 characters",
     "composer.lock",
     () =>
       join(
         '{"packages": [',
-        repeat(50_000, (at) => json({ name: `${"a-".repeat(10)}/${name(at)}`, version: `1.0.0-rc.${at}` }), ","),
+        repeat(ENTRIES, (at) => json({ name: `${"a-".repeat(10)}/${name(at)}`, version: `1.0.0-rc.${at}` }), ","),
         "]}",
       ),
   ],

@@ -1,7 +1,7 @@
 /**
  * The peak memory of the whole command, on large and hostile manifests, advisory files and registry responses.
  *
- *   scripts/bun bench/supply-chain-memory.ts [--only PATTERN]
+ *   scripts/bun bench/supply-chain-memory.ts [--only PATTERN] [--binary FILE]
  */
 import { createWriteStream, mkdirSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -62,7 +62,12 @@ async function run(input: LargeInput, scratch: string): Promise<boolean> {
   };
   let [peak, exit, error] = [0, 0, ""];
   for (const args of commands[kind]) {
-    const command = [process.execPath, SECOPS, ...args, "--data-dir", join(scratch, "data")];
+    const command = [
+      ...(values.binary ? [values.binary] : [process.execPath, SECOPS]),
+      ...args,
+      "--data-dir",
+      join(scratch, "data"),
+    ];
     const child = Bun.spawn(command, { env, stdout: "ignore", stderr: "pipe" });
     [error, exit] = await Promise.all([child.stderr.text(), child.exited]);
     peak = Math.max(peak, (child.resourceUsage()?.maxRSS ?? Infinity) / 1e6);
@@ -75,7 +80,12 @@ async function run(input: LargeInput, scratch: string): Promise<boolean> {
 }
 
 const { values } = parseArgs({
-  options: { only: { type: "string", default: "" }, index: { type: "string" }, write: { type: "string" } },
+  options: {
+    only: { type: "string", default: "" },
+    binary: { type: "string" },
+    index: { type: "string" },
+    write: { type: "string" },
+  },
 });
 if (values.write) await write(LARGE_INPUTS[Number(values.index)] as LargeInput, values.write);
 else {

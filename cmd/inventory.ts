@@ -3,17 +3,26 @@ import { UsageError } from "../src/base/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { inventoryResult } from "../src/interfaces/cli/views/inventory-results.ts";
 import { manifestTable, packageSearchLines } from "../src/interfaces/cli/views/inventory-views.ts";
-import { findAsset, listManifests, locatePackage, normaliseRemote, parseBuild } from "../src/supply-chain/mod.ts";
+import { notReadLines } from "../src/interfaces/cli/views/not-checked-views.ts";
+import {
+  findAsset,
+  listManifests,
+  listUnreadFiles,
+  locatePackage,
+  normaliseRemote,
+  parseBuild,
+} from "../src/supply-chain/mod.ts";
 
 const list = defineTool({
   description: "List the manifests in the inventory",
   args: { asset: { type: "string", valueHint: "NAME", description: "Only manifests on this asset" } },
   run(args, context) {
     const { store } = context;
-    const manifests = listManifests(store, args.asset === undefined ? undefined : findAsset(store, args.asset).id);
+    const asset = args.asset === undefined ? undefined : findAsset(store, args.asset).id;
+    const [manifests, not_read] = [listManifests(store, asset), listUnreadFiles(store, asset)];
     return {
-      value: { manifests },
-      view: () => manifestTable(manifests, context.screen),
+      value: { manifests, not_read },
+      view: () => [...manifestTable(manifests, context.screen), ...notReadLines(not_read, context.view)],
       hint: () =>
         manifests.length === 0 && `No manifests to show. Add some with: ${context.command("inventory", "PATH")}`,
     };
@@ -31,7 +40,13 @@ const where = defineTool({
   },
   run(args, context) {
     const found = locatePackage(context.requireStore(), args.package);
-    return { value: found, view: () => packageSearchLines(args.package, found, context.screen) };
+    return {
+      value: found,
+      view: () => [
+        ...packageSearchLines(args.package, found, context.screen),
+        ...notReadLines(found.not_read, context.view),
+      ],
+    };
   },
 });
 

@@ -35,6 +35,8 @@ type MetaKey =
   | "queued_revision"
   /** The store's revision when matching last had nothing left to do. */
   | "matched_revision"
+  /** The dependency files that inventories found and did not read, as JSON. */
+  | "unread_manifests"
   /** 1 once the stored advisories have been rated by their CVSS 4 vectors too. */
   | "cvss4_rated"
   /** 1 once the stored advisories about crates and actions have their lookup names. */

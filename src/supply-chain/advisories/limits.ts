@@ -13,8 +13,6 @@ export const ADVISORY_LIMITS = {
   archiveEntries: 2_000_000,
   /** An archive may unpack to this many times its own size, plus `documentBytes`. */
   archiveGrowth: 200,
-  /** One record's JSON, which is copied several times on its way to the store. */
-  record: { values: 250_000, characters: 5_000_000 },
   affected: 10_000,
   versions: 100_000,
   events: 2000,

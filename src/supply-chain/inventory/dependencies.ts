@@ -1,12 +1,15 @@
-import { eq, sql } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import { incrementCounter, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { redactIdentifier } from "../../base/redact/mod.ts";
 import { entityId } from "../../ontology/mod.ts";
 import { countStep } from "../parsing/mod.ts";
+import { compressList } from "./compress-list.ts";
 import { needsRenewal } from "./renewal.ts";
 
 const { dependencies } = tables;
+
+const ROWS_PER_PAGE = 1000;
 
 /** A package as a manifest spells it. */
 export interface DeclaredPackage {
@@ -47,8 +50,38 @@ const upsertDependency = perStore(({ db }) => {
     .prepare();
 });
 
-function dependencyKey({ ecosystem, name, version }: Dependency): string {
-  return `${ecosystem} ${name} ${version}`;
+const selects = perStore(({ db }) => {
+  const { manifestId, ecosystem, name, version } = dependencies;
+  const key = sql`(${ecosystem}, ${name}, ${version})`;
+  const given = sql`(${sql.placeholder("ecosystem")}, ${sql.placeholder("name")}, ${sql.placeholder("version")})`;
+  const inManifest = eq(manifestId, sql.placeholder("manifestId"));
+  return {
+    one: db
+      .select()
+      .from(dependencies)
+      .where(and(inManifest, sql`${key} = ${given}`))
+      .prepare(),
+    openAfter: db
+      .select()
+      .from(dependencies)
+      .where(and(inManifest, sql`${key} > ${given}`, isNull(dependencies.validTo)))
+      .orderBy(ecosystem, name, version)
+      .limit(ROWS_PER_PAGE)
+      .prepare(),
+  };
+});
+
+function* openRows(store: Store, manifestId: number): Generator<Row> {
+  let last: Record<string, unknown> | undefined = { manifestId, ecosystem: "", name: "", version: "" };
+  while (last) {
+    const rows: (typeof dependencies.$inferSelect)[] = selects(store).openAfter.all(last);
+    yield* rows;
+    last = rows.at(-1);
+  }
+}
+
+function dependencyKey({ ecosystem, name, version }: Pick<Dependency, "ecosystem" | "name" | "version">): string {
+  return JSON.stringify([ecosystem, name, version]);
 }
 
 /** The namespace and key of the ontology ID with these parts, or undefined if that ID is not valid. */
@@ -77,11 +110,12 @@ export function normaliseDependency(
 }
 
 /** Merges repeated packages, and separates out the names that are invalid or look like a secret. */
-export function distinctDependencies(packages: readonly DeclaredPackage[]): {
-  valid: Dependency[];
+export function distinctDependencies(packages: Iterable<DeclaredPackage>): {
+  valid: Iterable<Dependency>;
+  count: number;
   invalidNames: string[];
 } {
-  const valid = new Map<string, Dependency>();
+  const flags = new Map<string, Pick<Dependency, "dev" | "direct">>();
   const invalidNames: string[] = [];
   for (const declared of packages) {
     countStep();
@@ -90,39 +124,47 @@ export function distinctDependencies(packages: readonly DeclaredPackage[]): {
       invalidNames.push(declared.name);
       continue;
     }
-    const next = { ...normalised, dev: declared.dev ?? null, direct: declared.direct ?? null };
+    const key = dependencyKey(normalised);
+    const next = { dev: declared.dev ?? null, direct: declared.direct ?? null };
     // It is for development only if every mention says so, and direct if any does.
-    const { dev, direct } = valid.get(dependencyKey(next)) ?? next;
-    valid.set(dependencyKey(next), { ...next, dev: dev && next.dev, direct: direct || next.direct });
+    const { dev, direct } = flags.get(key) ?? next;
+    flags.set(key, { dev: dev && next.dev, direct: direct || next.direct });
   }
-  return { valid: [...valid.values()], invalidNames };
+  const valid = flags.entries().map(([key, { dev, direct }]): Dependency => {
+    const [ecosystem, name, version] = JSON.parse(key);
+    return { ecosystem, name, version, dev, direct };
+  });
+  return { valid: compressList(valid), count: flags.size, invalidNames };
 }
 
 /** Makes `present` the manifest's current dependencies, and closes the others. Call it inside `store.write`. */
 export function replaceDependencies(
   store: Store,
   manifest: number,
-  { present, now }: { present: Dependency[]; now: number },
+  { present, now }: { present: Iterable<Dependency>; now: number },
 ): { added: number; removed: number } {
   const write = (row: Row): void => {
-    countStep();
     upsertDependency(store).run({ ...row, manifestId: manifest, revision: incrementCounter(store, "revision") });
   };
   // A row's times never go back, even if the clock does, because the ontology keeps whichever claim is later.
   const nextTime = (row: Row | undefined): number => Math.max(now, row?.validTo ?? 0, row?.lastSeen ?? 0);
-  const rows: Row[] = store.db.select().from(dependencies).where(eq(dependencies.manifestId, manifest)).all();
-  const stored = new Map(rows.map((row) => [dependencyKey(row), row]));
-  const keys = new Set(present.map(dependencyKey));
-  const gone = rows.filter((row) => row.validTo === null && !keys.has(dependencyKey(row)));
-  for (const row of gone) write({ ...row, validTo: nextTime(row) });
+  const keys = new Set(Iterator.from(present).map(dependencyKey));
+  let [added, removed] = [0, 0];
+  for (const row of openRows(store, manifest)) {
+    countStep();
+    if (keys.has(dependencyKey(row))) continue;
+    write({ ...row, validTo: nextTime(row) });
+    removed++;
+  }
+  keys.clear();
 
-  let added = 0;
   for (const dependency of present) {
-    const row = stored.get(dependencyKey(dependency));
+    countStep();
+    const row = selects(store).one.get({ ...dependency, manifestId: manifest });
     const open = row?.validTo === null ? row : undefined;
     if (open && !needsRenewal(open, now) && open.dev === dependency.dev && open.direct === dependency.direct) continue;
     if (!open) added++;
     write({ ...dependency, validFrom: open?.validFrom ?? nextTime(row), lastSeen: nextTime(row), validTo: null });
   }
-  return { added, removed: gone.length };
+  return { added, removed };
 }

@@ -7,6 +7,7 @@ import { listAssetNames, thisMachine } from "./asset-rows.ts";
 import { readAsset } from "./assets.ts";
 import { type DeclaredPackage, normaliseDependency } from "./dependencies.ts";
 import { selectInstalled } from "./installed.ts";
+import { listUnreadFiles, type UnreadFile } from "./unread-files.ts";
 
 const { dependencies, installs, sessions } = tables;
 
@@ -25,6 +26,8 @@ export interface PackageSearchResult {
   agent_installs: AgentInstall[];
   /** The assets that the two lists mention. */
   assets: Asset[];
+  /** The package may also be in any of these. */
+  not_read: UnreadFile[];
 }
 
 type PackageQuery = Pick<DeclaredPackage, "name" | "version"> & { ecosystem?: string };
@@ -98,6 +101,7 @@ export function locatePackage(store: Store, typed: string): PackageSearchResult 
           summary,
         }),
       ),
+      not_read: listUnreadFiles(store),
       assets: listAssetNames(store).flatMap((asset) => (assetIds.has(asset.id) ? readAsset(store, asset) : [])),
     };
   });

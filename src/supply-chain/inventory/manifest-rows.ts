@@ -35,7 +35,7 @@ function identifyRepository(store: Store, { root, remote }: Checkout): { entity:
 }
 
 /** True only if the file does not exist, and not if it merely cannot be read. */
-function isGone(path: string): boolean {
+export function isGone(path: string): boolean {
   try {
     statSync(path);
     return false;

@@ -13,3 +13,4 @@ export {
   refreshInventory,
   takeInventory,
 } from "./take-inventory.ts";
+export { listUnreadFiles, type UnreadFile } from "./unread-files.ts";

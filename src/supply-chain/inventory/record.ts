@@ -6,7 +6,7 @@ import { type Build, recordBuild } from "./builds.ts";
 import type { Checkout } from "./checkout.ts";
 import { type DeclaredPackage, distinctDependencies, replaceDependencies } from "./dependencies.ts";
 import { closeMissingManifests, type Recording, type SearchedFolder, upsertManifest } from "./manifest-rows.ts";
-import { pack } from "./pack.ts";
+import { saveUnreadFiles } from "./unread-files.ts";
 
 const MAX_NAME_LENGTH = 100;
 
@@ -15,7 +15,7 @@ export interface ManifestContents {
   /** An absolute path. */
   path: string;
   format: string;
-  packages: readonly DeclaredPackage[];
+  packages: Iterable<DeclaredPackage>;
   /** Absent for a runtime's skills and plugins. */
   checkout?: Checkout;
 }
@@ -27,6 +27,8 @@ export interface RecordOptions {
   build?: Build;
   /** A manifest that has gone from one of these folders is closed. */
   searched?: readonly SearchedFolder[];
+  /** The dependency files that were found and not read. */
+  unread?: readonly (Skip & { checkout: Checkout })[];
   now?: number;
 }
 
@@ -56,11 +58,8 @@ export function recordInventory(
   read: readonly ManifestContents[],
   options: RecordOptions = {},
 ): RecordedInventory {
-  const { build, searched = [], now = Date.now() } = options;
-  const normalised = read.map(({ packages, ...manifest }) => {
-    const { valid, invalidNames } = distinctDependencies(packages);
-    return { ...manifest, unpack: pack(valid), invalidNames };
-  });
+  const { build, searched = [], unread = [], now = Date.now() } = options;
+  const normalised = read.map(({ packages, ...manifest }) => ({ ...manifest, ...distinctDependencies(packages) }));
   const skipped = normalised.flatMap(({ path, invalidNames }) =>
     invalidNames.map((name) => ({
       locator: path,
@@ -72,13 +71,13 @@ export function recordInventory(
     const isCopy = build !== undefined || asset.id !== thisMachine(store).id;
     const recording: Recording = { store, asset: asset.id, now, isCopy, seen: new Map() };
     if (read.length > 0) touchAsset(store, asset, now);
-    const manifests = normalised.map(({ unpack, ...manifest }): RecordedManifest => {
-      const valid = unpack();
+    const manifests = normalised.map(({ valid, count, ...manifest }): RecordedManifest => {
       const { id, entity, repository, path, format } = upsertManifest(recording, manifest);
       const changes = replaceDependencies(store, id, { present: valid, now });
-      return { id: entity, repository, path, format, packages: valid.length, ...changes };
+      return { id: entity, repository, path, format, packages: count, ...changes };
     });
     const gone = closeMissingManifests(recording, searched);
+    saveUnreadFiles(recording, unread, searched);
     const total = (field: "packages" | "added" | "removed"): number =>
       manifests.reduce((sum, manifest) => sum + manifest[field], 0);
     const counts = {

@@ -7,12 +7,12 @@ import { SecopsError } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Config } from "../../base/settings/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { findManifests, type ManifestPackage, readManifest } from "../manifests/mod.ts";
+import { findManifests, isOptionalFile, readManifest } from "../manifests/mod.ts";
 import { type Checkout, findCheckout } from "./checkout.ts";
+import { compressList } from "./compress-list.ts";
 import { readExtensions } from "./extensions.ts";
 import { listManifests } from "./installed.ts";
 import { type NotChecked, tallyNotChecked } from "./not-checked.ts";
-import { pack } from "./pack.ts";
 import { type ManifestContents, type RecordedInventory, type RecordOptions, recordInventory } from "./record.ts";
 
 export interface InventoryOptions extends Pick<RecordOptions, "asset" | "build"> {
@@ -25,7 +25,7 @@ export interface InventoryOptions extends Pick<RecordOptions, "asset" | "build">
 export interface InventoryResult extends RecordedInventory {
   /** The files that could not be read. What was recorded of them before is kept. */
   problems: Skip[];
-  /** The lockfiles that were found in a format that we do not read. */
+  /** The files that a search found in a format that we do not read, and the optional ones that it could not read. */
   not_read: Skip[];
   not_checked: NotChecked;
 }
@@ -46,7 +46,7 @@ export async function takeInventory(store: Store, config: Config, options: Inven
   const { asset, build, remote } = options;
   const { folders, files, problems } = await resolvePaths(options.paths ?? configuredPaths(config));
   const found = findManifests([...folders, ...files]);
-  problems.push(...found.skipped);
+  const failed = [...found.skipped];
 
   function checkoutFor(folder: string): Checkout {
     if (remote === undefined) return findCheckout(folder);
@@ -60,16 +60,22 @@ export async function takeInventory(store: Store, config: Config, options: Inven
   for (const path of found.files) {
     try {
       const manifest = readManifest(path);
-      const unpack = pack(manifest.packages);
-      read.push(lazyContents({ path, format: manifest.format, checkout: checkoutFor(dirname(path)) }, unpack));
+      read.push({
+        path,
+        format: manifest.format,
+        checkout: checkoutFor(dirname(path)),
+        packages: compressList(manifest.packages),
+      });
       notChecked.add(redact(path), manifest);
       skipped.push(...manifest.skipped);
     } catch (error) {
       const isExpected = error instanceof SecopsError;
       const reason = isExpected ? error.message.replace(`Cannot read ${path}: `, "") : describeFileError(error);
-      problems.push({ locator: path, reason });
+      failed.push({ locator: path, reason });
     }
   }
+  const isOptional = ({ locator }: Skip): boolean => isOptionalFile(locator) && !files.includes(locator);
+  problems.push(...failed.filter((file) => !isOptional(file)));
 
   const extensions = await readExtensions(config, folders, { includeDefaults: !options.paths });
   read.push(...extensions.read);
@@ -84,23 +90,18 @@ export async function takeInventory(store: Store, config: Config, options: Inven
     const checkouts = new Map([checkoutFor(folder), ...inside].map((checkout) => [checkout.root, checkout]));
     return Array.from(checkouts.values(), (checkout) => ({ folder, checkout }));
   });
-  const recorded = recordInventory(store, read, { asset, build, searched });
+  const unread = [...found.unread, ...failed].map((file) => ({
+    ...file,
+    checkout: checkoutFor(dirname(file.locator)),
+  }));
+  const recorded = recordInventory(store, read, { asset, build, searched, unread });
   const clean = ({ locator, reason }: Skip): Skip => ({ locator: redact(locator), reason: redact(reason) });
   return {
     ...recorded,
     skipped: [...skipped, ...recorded.skipped].map(clean),
     problems: problems.map(clean),
-    not_read: found.unread.map(clean),
+    not_read: [...found.unread, ...failed.filter(isOptional)].map(clean),
     not_checked: notChecked.finish(store),
-  };
-}
-
-function lazyContents(file: Omit<ManifestContents, "packages">, unpack: () => ManifestPackage[]): ManifestContents {
-  return {
-    ...file,
-    get packages() {
-      return unpack();
-    },
   };
 }
 

@@ -18,26 +18,29 @@ export function classifyRoles<Node>(
   getChildren: (node: Node) => Node[],
 ): (node: Node) => Role {
   const direct = new Set([...wanted.runtime, ...wanted.dev]);
-  const runtime = findReachable(wanted.runtime, getChildren);
-  const dev = findReachable(wanted.dev, getChildren);
-  return (node) => ({
-    dev: runtime.has(node) ? false : dev.has(node) || undefined,
-    direct: direct.size > 0 ? direct.has(node) : undefined,
-  });
-}
-
-function findReachable<Node>(start: Node[], getChildren: (node: Node) => Node[]): Set<Node> {
-  const reached = new Set(start);
-  for (const node of reached) {
-    countStep();
-    for (const child of getChildren(node)) reached.add(child);
+  const isDev = new Map<Node, boolean>();
+  for (const dev of [false, true]) {
+    const pending: Node[] = [];
+    const reach = (node: Node): void => {
+      if (isDev.has(node)) return;
+      isDev.set(node, dev);
+      pending.push(node);
+    };
+    (dev ? wanted.dev : wanted.runtime).forEach(reach);
+    for (const node of pending) {
+      countStep();
+      getChildren(node).forEach(reach);
+    }
   }
-  return reached;
+  return (node) => ({ dev: isDev.get(node), direct: direct.size > 0 ? direct.has(node) : undefined });
 }
 
 export function groupPairs<Item>(pairs: Iterable<readonly [string, Item]>): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
-  for (const [key, item] of pairs) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  for (const [key, item] of pairs) {
+    countStep();
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
   return groups;
 }
 

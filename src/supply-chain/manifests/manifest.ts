@@ -25,8 +25,10 @@ export interface ManifestEntry extends ManifestPackage {
 
 /** What the reader of one format returns. */
 export interface ParsedManifest {
-  entries: ManifestEntry[];
+  /** Read once. A large file's entries would take too much memory as a list. */
+  entries: Iterable<ManifestEntry>;
   root?: { name: unknown; version: unknown };
+  /** Complete once `entries` has been read. */
   skipped?: Skip[];
 }
 
@@ -47,9 +49,7 @@ export interface ManifestFile {
 export const MANIFEST_LIMITS = {
   mib: 64,
   lineMib: 1,
-  entries: 50_000,
-  /** Of all the names and versions, which are copied several times on their way to the store. */
-  nameCharacters: 2_500_000,
+  entries: 200_000,
   includes: 100,
   depth: 32,
   folders: 100_000,

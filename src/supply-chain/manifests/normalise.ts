@@ -1,8 +1,8 @@
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
-import { countStep } from "../parsing/mod.ts";
-import { type ManifestEntry, type ManifestPackage, quoteSafely } from "./manifest.ts";
+import { countStep, type Packed, pack, unpack } from "../parsing/mod.ts";
+import { checkEntryCount, type ManifestEntry, type ManifestPackage, quoteSafely } from "./manifest.ts";
 
 const NAMES = new Map([
   ["npm", /^(?:@[\w.~-]+\/)?[\w~-][\w.~-]*$/],
@@ -31,13 +31,30 @@ function normaliseVersion(ecosystem: string, name: string, version: string): str
     : parseIdKey(`pkgver:${ecosystem}:${name}@${version}`)?.slice(name.length + 1);
 }
 
-/** Merges repeated packages, sorts them, and spells them as the ontology does. */
-export function distinctPackages(entries: ManifestEntry[]): { packages: ManifestPackage[]; skipped: Skip[] } {
-  const packages = new Map<string, ManifestPackage>();
+export interface ForeignPackage {
+  ecosystem: string;
+  name: string;
+  origin: string;
+}
+
+/** Spells the packages as the ontology does. They are packed, since the parsed file is still in memory. */
+export function normaliseEntries(entries: Iterable<ManifestEntry>): {
+  packages: Packed[];
+  foreign: ForeignPackage[];
+  skipped: Skip[];
+} {
+  const packages: Packed[] = [];
+  const foreign: ForeignPackage[] = [];
   const skipped: Skip[] = [];
+  let count = 0;
   for (const entry of entries) {
-    const { ecosystem, locator } = entry;
+    const { ecosystem, locator, dev, direct } = entry;
     countStep();
+    checkEntryCount(++count);
+    if (entry.foreign) {
+      foreign.push({ ecosystem, name: quoteSafely(entry.name).slice(1, -1), origin: entry.foreign });
+      continue;
+    }
     const name = normaliseName(ecosystem, entry.name);
     if (name === undefined) {
       skipped.push({ locator, reason: `${quoteSafely(entry.name)} is not a valid ${ecosystem} package name` });
@@ -48,18 +65,31 @@ export function distinctPackages(entries: ManifestEntry[]): { packages: Manifest
       const reason = `${quoteSafely(entry.version)} is not an exact ${ecosystem} version, so ${name} is listed without one`;
       skipped.push({ locator, reason });
     }
-    const key = `${ecosystem} ${name} ${version ?? ""}`;
-    const other = packages.get(key) ?? entry;
-    // A package is a runtime dependency if any entry says so, and a direct one if any entry says so.
-    const dev = other.dev === false || entry.dev === false ? false : other.dev && entry.dev;
-    const direct = other.direct || (entry.direct ?? other.direct);
-    packages.set(key, {
-      ecosystem,
-      name,
-      version,
-      ...(dev !== undefined && { dev }),
-      ...(direct !== undefined && { direct }),
-    });
+    packages.push(pack({ ecosystem, name, version, dev, direct }));
   }
-  return { packages: [...packages].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item), skipped };
+  return { packages, foreign, skipped };
+}
+
+function comparePackages(a: ManifestPackage, b: ManifestPackage): number {
+  return (
+    compareText(a.ecosystem, b.ecosystem) ||
+    compareText(a.name, b.name) ||
+    compareText(a.version ?? "", b.version ?? "")
+  );
+}
+
+/** Sorts the packages, and merges those that are repeated. */
+export function distinctPackages(normalised: Packed[]): ManifestPackage[] {
+  const packages = normalised.map((item) => unpack(item) as ManifestPackage);
+  const merged: ManifestPackage[] = [];
+  for (const item of packages.sort(comparePackages)) {
+    const last = merged.at(-1);
+    if (!last || comparePackages(last, item) !== 0) merged.push(item);
+    else {
+      // A package is a runtime dependency if any entry says so, and a direct one if any entry says so.
+      last.dev = last.dev === false || item.dev === false ? false : last.dev && item.dev;
+      last.direct ||= item.direct ?? last.direct;
+    }
+  }
+  return merged;
 }

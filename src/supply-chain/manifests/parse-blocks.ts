@@ -3,7 +3,7 @@
  * parsed a few entries at a time. They also give no line for an error, and quote text that may be a secret.
  */
 import { type Fields, isFields, MIB } from "../../base/mod.ts";
-import { collectGarbage, prune, type Shape } from "../parsing/mod.ts";
+import { collectGarbage, PARSE_LIMITS, prune, type Shape, unpack } from "../parsing/mod.ts";
 import { checkEntryCount, errorAtLine, type ManifestFile, TRUNCATED } from "./manifest.ts";
 import { readLines } from "./read-file.ts";
 
@@ -19,8 +19,8 @@ interface Grammar {
   parse(text: string): unknown;
   /** Matches a line that starts a block. A valid file that is cut just before such a line still parses. */
   opening: RegExp;
-  /** Matches a line that starts an entry, which parses without the lines before it. */
-  entry: RegExp;
+  /** Makes `parents` the lines that `line` is under, and itself. Says whether those lines alone can start a piece. */
+  follow(parents: string[], line: string): boolean;
   countTokens(line: string): number;
 }
 
@@ -43,7 +43,15 @@ const YAML: Grammar = {
   language: "YAML",
   parse: (text) => Bun.YAML.parse(text),
   opening: /^ {0,2}[^\s\]}]/,
-  entry: /^(?: {2})?[^\s\]}#:-]/,
+  follow(parents, line) {
+    const indent = line.search(/[^ ]/);
+    if (!/^ *[^\s#]/.test(line)) return false;
+    while ((parents.at(-1)?.search(/[^ ]/) ?? -1) >= indent) parents.pop();
+    const isKey = /^ *[^\s[\]{}:?-].*:(?: |$)/.test(line);
+    const isInTable = parents.every((parent) => /^ *[^\s?-].*:\s*$/.test(parent));
+    if (parents.length <= PARSE_LIMITS.depth) parents.push(line);
+    return isKey && isInTable;
+  },
   countTokens: (line) => 1 + countMatches(line, TOKEN),
 };
 
@@ -51,7 +59,15 @@ const TOML: Grammar = {
   language: "TOML",
   parse: (text) => Bun.TOML.parse(text),
   opening: /^\[/,
-  entry: /^\[\[\w+\]\]\s*$/,
+  follow(parents, line) {
+    const header = /^\[/.test(line) ? line : parents[0];
+    parents.length = 0;
+    // Before 1.3, Poetry listed the files of every package in this one table.
+    const isFileList = header?.trim() === "[metadata.files]" && header !== line;
+    if (header !== undefined && header !== line) parents.push(header);
+    parents.push(line);
+    return isFileList ? /^[\w"][^=]* = \[/.test(line) : /^\[\[\w+\]\]\s*$/.test(line);
+  },
   // Each part of a dotted key is a table. Only the dots in a plain string are known to be something else.
   countTokens: (line) =>
     1 + countMatches(line, TOKEN) + countMatches(/['\\#]|"""/.test(line) ? line : line.replace(/"[^"]*"/g, ""), /\./g),
@@ -75,35 +91,44 @@ function parsePieces(source: ManifestFile, shape: Shape, grammar: Grammar): Fiel
     const document = piece.startsDocument ? undefined : documents.at(-1);
     source.budget.spend();
     if (!document) documents.push(isFields(needed) ? needed : {});
-    else if (isFields(needed)) merge(document, needed);
+    else if (isFields(needed)) merge(document, needed, shape);
     if (piece.tokens > 1000) collectGarbage();
   }
   return documents;
 }
 
-function merge(document: Fields, piece: Fields): void {
+function merge(document: Fields, piece: Fields, shape: Shape | undefined): void {
   for (const [key, value] of Object.entries(piece)) {
-    const before = Object.hasOwn(document, key) ? document[key] : undefined;
-    if (Array.isArray(before) && Array.isArray(value)) {
-      for (const item of value) before.push(item);
+    const member = shape?.member(key);
+    if (key === "__proto__") continue;
+    if (!Object.hasOwn(document, key)) {
+      document[key] = value;
+      continue;
+    }
+    const [before, after] = [document[key], value].map(member?.isPacked ? unpack : (one) => one);
+    if (Array.isArray(before) && Array.isArray(after)) {
+      for (const item of after) before.push(item);
       checkEntryCount(before.length);
-    } else document[key] = isFields(before) && isFields(value) ? Object.assign(before, value) : value;
+      document[key] = before;
+    } else if (isFields(before) && isFields(after)) {
+      merge(before, after, member);
+      document[key] = before;
+    } else document[key] = value;
   }
 }
 
 function* splitPieces(source: ManifestFile, grammar: Grammar): Generator<Piece> {
   let piece: Piece = { lines: [], firstLine: 1, startsDocument: true, length: 0, tokens: 0 };
-  let section = "";
+  const parents: string[] = [];
   for (const [number, line] of readLines(source)) {
     const startsDocument = grammar === YAML && /^---(?:\s|$)/.test(line);
     const isFull = piece.length > PIECE.length || piece.tokens > PIECE.tokens;
-    if (startsDocument || (isFull && grammar.entry.test(line))) {
+    const standsAlone = grammar.follow(parents, line);
+    if (startsDocument || (isFull && standsAlone)) {
       yield piece;
-      // An indented entry needs the key of its section above it.
-      const lines = line.startsWith(" ") ? [section] : [];
+      const lines = parents.slice(0, -1);
       piece = { lines, firstLine: number - lines.length, startsDocument, length: 0, tokens: 0 };
     }
-    if (/^[^\s#]/.test(line)) section = line;
     piece.lines.push(line);
     piece.length += line.length;
     piece.tokens += grammar.countTokens(line);

@@ -3,12 +3,12 @@ import { cannotRead } from "../../base/files/mod.ts";
 import { fieldsOf, visible } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { LimitError, tooMany } from "../parsing/mod.ts";
+import { LimitError, type Packed, withSpill } from "../parsing/mod.ts";
 import { scalarText } from "./fields.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, formatByContent, formatByName } from "./formats.ts";
 import { JSON_MANIFEST } from "./json-shape.ts";
-import { checkEntryCount, MANIFEST_LIMITS, type ManifestPackage, quoteSafely } from "./manifest.ts";
-import { distinctPackages } from "./normalise.ts";
+import type { ManifestPackage } from "./manifest.ts";
+import { distinctPackages, type ForeignPackage, normaliseEntries } from "./normalise.ts";
 import { parseJson } from "./parse-json.ts";
 import { readManifestFile, readNonEmptyFile } from "./read-file.ts";
 
@@ -19,7 +19,7 @@ export interface Manifest {
   /** The project that the file describes. */
   root?: { name: string; version: string | undefined };
   /** The packages that do not come from their ecosystem's registry, and are therefore not in `packages`. */
-  foreign?: { ecosystem: string; name: string; origin: string }[];
+  foreign?: ForeignPackage[];
   skipped: Skip[];
 }
 
@@ -31,13 +31,16 @@ const MAX_SKIPS = 1000;
  */
 export function readManifest(path: string): Manifest {
   try {
-    return readWithinLimits(path);
+    return withSpill(() => {
+      const manifest = readWithinLimits(path);
+      return { ...manifest, packages: distinctPackages(manifest.packages) };
+    });
   } catch (error) {
     throw error instanceof LimitError ? cannotRead(path, error.message, error) : error;
   }
 }
 
-function readWithinLimits(path: string): Manifest {
+function readWithinLimits(path: string): Omit<Manifest, "packages"> & { packages: Packed[] } {
   if (basename(path).toLowerCase() === BINARY_LOCKFILE) throw cannotRead(path, CONVERT_BINARY);
   const named = formatByName(path);
   const source = named?.mayBeEmpty ? readManifestFile(path) : readNonEmptyFile(path);
@@ -45,14 +48,7 @@ function readWithinLimits(path: string): Manifest {
   const json = isJson ? fieldsOf(parseJson(source, JSON_MANIFEST)) : undefined;
   const format = named ?? formatByContent(source, json);
   const parsed = format.read(source, json ?? {});
-  checkEntryCount(parsed.entries.length);
-  const { nameCharacters } = MANIFEST_LIMITS;
-  if (parsed.entries.reduce((sum, { name, version = "" }) => sum + name.length + version.length, 0) > nameCharacters)
-    throw tooMany(nameCharacters, "characters of names and versions");
-  const { packages, skipped: invalid } = distinctPackages(parsed.entries.filter((entry) => !entry.foreign));
-  const foreign = parsed.entries.flatMap(({ ecosystem, name, foreign: origin }) =>
-    origin ? { ecosystem, name: quoteSafely(name).slice(1, -1), origin } : [],
-  );
+  const { packages, foreign, skipped: invalid } = normaliseEntries(parsed.entries);
   const skipped = [...(parsed.skipped ?? []), ...invalid];
   if (packages.length + foreign.length === 0 && skipped[0]) {
     const location = skipped[0].locator.replace(`${path}: `, "").replace(`${path}:`, "line ");

@@ -2,7 +2,7 @@ import { MIB, SecopsError } from "../../base/mod.ts";
 import { countStep } from "./garbage.ts";
 
 /** `values` and `characters` count only what is kept. A value takes up to 200 bytes, however short its text. */
-export const PARSE_LIMITS = { values: 500_000, characters: 16_000_000, depth: 200, tokenBytes: 4 * MIB };
+export const PARSE_LIMITS = { values: 1_000_000, characters: 64 * MIB, depth: 200, stringLength: 4 * MIB };
 
 /** Its message is a clause about the input, such as "it has more than 10 values". */
 export class LimitError extends SecopsError {
@@ -21,7 +21,7 @@ export interface Budget {
   spend(characters?: number, values?: number): void;
 }
 
-export function createBudget(limits: { values: number; characters: number } = PARSE_LIMITS): Budget {
+export function createBudget(): Budget {
   return {
     values: 0,
     characters: 0,
@@ -29,8 +29,8 @@ export function createBudget(limits: { values: number; characters: number } = PA
       countStep();
       this.characters += characters;
       this.values += values;
-      if (this.values > limits.values) throw tooMany(limits.values, "values to keep");
-      if (this.characters > limits.characters) throw tooMany(limits.characters, "characters to keep");
+      if (this.values > PARSE_LIMITS.values) throw tooMany(PARSE_LIMITS.values, "values to keep");
+      if (this.characters > PARSE_LIMITS.characters) throw tooMany(PARSE_LIMITS.characters, "characters to keep");
     },
   };
 }

@@ -1,26 +1,10 @@
-/**
- * Parses JSON that arrives in pieces, and builds only what a shape asks for. The library's own parser is not used above
- * its tokenizer, because it builds every value before it drops one, and refuses the trailing commas of `bun.lock`.
- */
-import type { ParsedTokenInfo } from "@streamparser/json";
-import { MIB, SecopsError } from "../../base/mod.ts";
-import { type Budget, createBudget, LimitError, PARSE_LIMITS, tooMany } from "./budget.ts";
+/** Parses JSON that arrives in pieces, and builds only what a shape asks for. It allows the trailing commas of `bun.lock`. */
+import { type Budget, createBudget, PARSE_LIMITS, tooMany } from "./budget.ts";
 import { collectGarbage } from "./garbage.ts";
-import { addMember, type Key, type Shape, textLength, valueCount } from "./shape.ts";
+import { createJsonTokenizer } from "./json-tokens.ts";
+import { countMember, finishMember, type Parent, type Shape, type Slot } from "./shape.ts";
 
 const PIECE_LENGTH = 64 * 1024;
-
-export class JsonSyntaxError extends SecopsError {
-  override name = "JsonSyntaxError";
-
-  /** `offset` is that of the last good token, in bytes of UTF-8. The text is never quoted, since it may be a secret. */
-  constructor(
-    readonly offset: number,
-    readonly isCutShort = false,
-  ) {
-    super(isCutShort ? "not valid JSON: it is cut short" : "not valid JSON");
-  }
-}
 
 /** Both methods throw a `JsonSyntaxError` or a `LimitError`. */
 export interface JsonStream {
@@ -29,44 +13,27 @@ export interface JsonStream {
   end(): unknown[];
 }
 
-/** A value that is being read. Its shape is undefined if it is not needed. */
-interface Slot {
-  shape: Shape | undefined;
-  /** The budget as it was before the value. */
-  values: number;
-  characters: number;
-}
-
-interface Container extends Slot {
-  value: unknown[] | Record<string, unknown>;
-  /** That of the member being read. */
-  key: Key;
-}
+type Container = Slot & Parent;
 
 export function createJsonStream(shape: Shape, budget: Budget = createBudget()): JsonStream {
-  // Loaded here, since few commands meet a large document.
-  const { Tokenizer, TokenType } = require("@streamparser/json") as typeof import("@streamparser/json");
   const documents: unknown[] = [];
   const parents: Container[] = [];
   let open: Container = { shape: { member: () => shape }, value: documents, key: 0, values: 0, characters: 0 };
   let expected: "value" | "key" | ":" | "," = "value";
-  let [lastOffset, pendingLength] = [0, 0];
 
   function finishValue(slot: Slot, value: unknown): void {
-    if (slot.shape?.keep?.(value, open.key) === false) {
-      budget.values = slot.values;
-      budget.characters = slot.characters;
-    } else if (slot.shape) addMember(open.value, open.key, value);
+    finishMember(open, slot, value, budget);
     if (typeof open.key === "number") open.key++;
     expected = parents.length === 0 ? "value" : ",";
   }
 
-  function startValue({ token, value }: ParsedTokenInfo): void {
+  function startValue(token: string): void {
     const { values, characters } = budget;
     const needed = open.shape?.member(open.key);
-    const isList = token === TokenType.LEFT_BRACKET;
-    const isContainer = isList || token === TokenType.LEFT_BRACE;
-    if (needed) budget.spend(textLength(open.key, isContainer ? undefined : value), valueCount(open.shape, open.key));
+    const isList = token === "[";
+    const isContainer = isList || token === "{";
+    const value: unknown = needed && !isContainer ? JSON.parse(token) : undefined;
+    if (needed) countMember(open, value, budget);
     if (!isContainer) finishValue({ shape: needed, values, characters }, value);
     else if (parents.push(open) > PARSE_LIMITS.depth) throw tooMany(PARSE_LIMITS.depth, "levels of nesting");
     else {
@@ -78,48 +45,31 @@ export function createJsonStream(shape: Shape, budget: Budget = createBudget()):
   function closeContainer(isList: boolean): void {
     const [closed, parent] = [open, parents.pop()];
     const mayClose = expected === "," || expected === (isList ? "value" : "key");
-    if (!parent || !mayClose || isList !== Array.isArray(closed.value)) throw new JsonSyntaxError(lastOffset);
+    if (!parent || !mayClose || isList !== Array.isArray(closed.value)) throw tokenizer.error();
     open = parent;
     finishValue(closed, closed.value);
   }
 
-  const tokenizer = new Tokenizer();
-  tokenizer.onToken = (info) => {
-    const { token } = info;
-    lastOffset = info.offset;
-    pendingLength = 0;
-    if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) {
-      closeContainer(token === TokenType.RIGHT_BRACKET);
-    } else if (token === TokenType.COMMA && expected === ",") expected = Array.isArray(open.value) ? "value" : "key";
-    else if (token === TokenType.COLON && expected === ":") expected = "value";
-    else if (token === TokenType.STRING && expected === "key") {
-      // The keys of the open containers are held even if their values are not needed.
-      const key = String(info.value);
-      open.key = key.length > PIECE_LENGTH ? "" : key;
+  const tokenizer = createJsonTokenizer((token) => {
+    if (token === "}" || token === "]") closeContainer(token === "]");
+    else if (token === "," && expected === ",") expected = Array.isArray(open.value) ? "value" : "key";
+    else if (token === ":" && expected === ":") expected = "value";
+    else if (expected === "key" && token.startsWith('"')) {
+      open.key = open.shape && token.length <= PIECE_LENGTH ? JSON.parse(token) : "";
       expected = ":";
-    } else if (token !== TokenType.COMMA && token !== TokenType.COLON && expected === "value") startValue(info);
-    else throw new JsonSyntaxError(lastOffset);
-  };
-  let isEnding = false;
-  tokenizer.onError = (error) => {
-    throw error.message.startsWith("Unexpected") || isEnding ? new JsonSyntaxError(lastOffset, isEnding) : error;
-  };
+    } else if (token !== "," && token !== ":" && expected === "value") startValue(token);
+    else throw tokenizer.error();
+  });
 
   return {
     write(text) {
       for (let at = 0; at < text.length; at += PIECE_LENGTH) {
-        const piece = text.slice(at, at + PIECE_LENGTH);
-        pendingLength += piece.length;
-        tokenizer.write(piece);
-        if (pendingLength > PARSE_LIMITS.tokenBytes)
-          throw new LimitError(`it has a value larger than ${PARSE_LIMITS.tokenBytes / MIB} MiB`);
+        tokenizer.write(text.slice(at, at + PIECE_LENGTH));
         collectGarbage();
       }
     },
     end() {
-      isEnding = true;
-      tokenizer.end();
-      if (parents.length > 0 || open.key === 0) throw new JsonSyntaxError(lastOffset, true);
+      if (!tokenizer.end() || parents.length > 0 || open.key === 0) throw tokenizer.error(true);
       return documents;
     },
   };

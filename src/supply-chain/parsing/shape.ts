@@ -1,5 +1,9 @@
-import { isFields } from "../../base/mod.ts";
+import { fieldsOf, isFields } from "../../base/mod.ts";
 import { type Budget, PARSE_LIMITS, tooMany } from "./budget.ts";
+import { pack } from "./packing.ts";
+
+/** A list of such strings, as of versions, takes little memory for each. */
+const SHORT_STRING = 48;
 
 /** A field's name, or an item's index. */
 export type Key = string | number;
@@ -12,6 +16,8 @@ export interface Shape {
   isTable?: boolean;
   /** Called when the value is complete. If it returns false, the value is dropped and no longer counts. */
   keep?(value: unknown, key: Key): boolean;
+  /** Whether the complete value is packed. Its reader must then `unpack` it. */
+  isPacked?(value: unknown): boolean;
 }
 
 export const WHOLE: Shape = { isTable: true, member: () => WHOLE };
@@ -37,15 +43,47 @@ export function keepIf(shape: Shape, keep: NonNullable<Shape["keep"]>): Shape {
   return { ...shape, keep };
 }
 
-export function textLength(key: Key, value: unknown): number {
-  return (typeof key === "string" ? key.length : 0) + (typeof value === "string" ? value.length : 0);
+/** For the records of a long list or table. One that has more of them in its field `nested` stays an object. */
+export function packed(shape: Shape, nested?: string): Shape {
+  return { ...shape, isPacked: (value) => nested === undefined || fieldsOf(value)[nested] === undefined };
 }
 
-export function valueCount(parent: Shape | undefined, key: Key): number {
-  return parent?.isTable && typeof key === "string" ? 2 : 1;
+/** A value that is being read, with the budget as it was before it. Its shape is undefined if it is not needed. */
+export interface Slot {
+  shape: Shape | undefined;
+  values: number;
+  characters: number;
 }
 
-export function addMember(parent: unknown[] | Record<string, unknown>, key: Key, value: unknown): void {
+/** A list or an object that is being filled. `key` is that of the member being read. */
+export interface Parent {
+  shape: Shape | undefined;
+  value: unknown[] | Record<string, unknown>;
+  key: Key;
+}
+
+/** Counts the member being read, without its own members. */
+export function countMember({ shape, key }: Parent, value: unknown, budget: Budget): void {
+  const length = typeof value === "string" ? value.length : 0;
+  if (typeof key === "string") budget.spend(key.length + length, shape?.isTable ? 2 : 1);
+  else budget.spend(length, shape?.isTable && length > 0 && length < SHORT_STRING ? 1 / 8 : 1);
+}
+
+/** Adds the member being read to its parent, if its shape keeps it. */
+export function finishMember(parent: Parent, slot: Slot, value: unknown, budget: Budget): void {
+  const { shape } = slot;
+  if (!shape) return;
+  const isDropped = shape.keep?.(value, parent.key) === false;
+  const small = !isDropped && shape.isPacked?.(value) ? pack(value) : undefined;
+  if (isDropped || small !== undefined) {
+    budget.values = slot.values;
+    budget.characters = slot.characters;
+  }
+  if (small !== undefined) countMember(parent, small, budget);
+  if (!isDropped) addMember(parent, small ?? value);
+}
+
+function addMember({ value: parent, key }: Parent, value: unknown): void {
   if (Array.isArray(parent)) parent.push(value);
   else if (key !== "__proto__") parent[key] = value;
   else Object.defineProperty(parent, key, { value, enumerable: true, writable: true, configurable: true });
@@ -55,15 +93,13 @@ export function addMember(parent: unknown[] | Record<string, unknown>, key: Key,
 export function prune(value: unknown, shape: Shape, budget: Budget, depth = 1): unknown {
   if (!Array.isArray(value) && !isFields(value)) return value;
   if (depth > PARSE_LIMITS.depth) throw tooMany(PARSE_LIMITS.depth, "levels of nesting");
-  const copy = Array.isArray(value) ? [] : {};
+  const copy: Parent = { shape, value: Array.isArray(value) ? [] : {}, key: 0 };
   for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
-    const needed = shape.member(key);
-    if (!needed) continue;
-    const { values, characters } = budget;
-    budget.spend(textLength(key, member), valueCount(shape, key));
-    const pruned = prune(member, needed, budget, depth + 1);
-    if (needed.keep?.(pruned, key) === false) Object.assign(budget, { values, characters });
-    else addMember(copy, key, pruned);
+    const slot = { shape: shape.member(key), values: budget.values, characters: budget.characters };
+    if (!slot.shape) continue;
+    copy.key = key;
+    countMember(copy, member, budget);
+    finishMember(copy, slot, prune(member, slot.shape, budget, depth + 1), budget);
   }
-  return copy;
+  return copy.value;
 }

@@ -161,15 +161,29 @@ describe("a large file", () => {
     expect(readManifest(write({ "package-lock.json": `${npm}}}` })).packages).toHaveLength(6000);
   });
 
+  test("may have 200,000 entries and comments, and its graph is followed through the disk", () => {
+    const entry = (at: number): string => `"p${at}": ["p${at}@1.0.0", {"dependencies": {"p${at + 1}": ""}}], // a\n`;
+    const text = `{"workspaces": {"": {"devDependencies": {"p0": ""}}}, "packages": {${many(200_000, entry)}}}`;
+    expect(readManifest(write({ "bun.lock": text })).packages.filter(({ dev }) => dev)).toHaveLength(200_000);
+  });
+
+  test("may have one very long table", () => {
+    const direct = many(40_000, (at) => `      p${at}:\n        specifier: ^1\n        version: 1.0.0\n`);
+    const yaml = `lockfileVersion: 9\nimporters:\n  .:\n    dependencies:\n${direct}snapshots:\n${many(40_000, (at) => `  p${at}@1.0.0: {}\n`)}`;
+    expect(readManifest(write({ "pnpm-lock.yaml": yaml })).packages.filter((item) => item.direct)).toHaveLength(40_000);
+    const files = many(400, (at) => `p${at} = [\n${'  {file = "a.whl", hash = "b"},\n'.repeat(100)}]\n`);
+    const toml = `[[package]]\nname = "a"\nversion = "1"\n[metadata]\nb = 1\n[metadata.files]\n${files}`;
+    expect(readManifest(write({ "poetry.lock": toml })).packages).toHaveLength(1);
+  });
+
   test.each([
     ["pnpm-lock.yaml", "line 12003: not valid YAML", `${pnpm}  a: [\n`],
     ["Cargo.lock", "line 24001: not valid TOML", `${cargo}a =\n`],
     ["package-lock.json", "line 6002: not valid JSON", `${npm}"a" 1\n}}`],
     ["package-lock.json", "line 6001: not valid JSON: the file is cut short", npm],
-    ["Cargo.lock", "more than 50,000 entries", "[[package]]\n".repeat(70_000)],
-    ["bom.json", "more than 500,000 values", `{"components": [${"{},".repeat(500_001)}`],
+    ["Cargo.lock", "more than 200,000 entries", "[[package]]\n".repeat(210_000)],
+    ["bom.json", "more than 1,000,000 values", `{"documentDescribes": [${"0,".repeat(1e6)}`],
     ["bom.json", "more than 200 levels", `{"a": ${"[".repeat(700_000)}`],
-    ["bom.json", "a value larger than 4 MiB", `{"a": "${"x".repeat(5e6)}"}`],
     ["uv.lock", "line 1: one entry has more than", `a = [${"{},".repeat(80_000)}]`],
     [
       "pnpm-lock.yaml",
@@ -177,7 +191,6 @@ describe("a large file", () => {
       `a0: &a0 [x]\n${many(40, (at) => `a${at + 1}: &a${at + 1} [*a${at}, *a${at}]\n`)}`,
     ],
     ["requirements.txt", "line 1: it is longer than 1 MiB", "a".repeat(2e6)],
-    ["requirements.txt", "2,500,000 characters of names", many(13_000, (at) => `${"a".repeat(200)}${at}==1\n`)],
     ["action.yml", "larger than 512 KiB", "# a\n".repeat(140_000)],
   ])("%s is refused: %s", (file, message, text) => {
     expect(() => listed({ [file]: text })).toThrow(message);

@@ -7,11 +7,13 @@ import {
   type InventoryOptions,
   listInstalled,
   listManifests,
+  listUnreadFiles,
   readAsset,
 } from "../../../supply-chain/mod.ts";
 import type { Context } from "../context.ts";
 import type { Result } from "../result.ts";
 import { assetNote, inventoryLines } from "./inventory-views.ts";
+import { notReadLines } from "./not-checked-views.ts";
 
 const MAX_SKIPS_SHOWN = 10;
 
@@ -51,10 +53,14 @@ export function inventoryResult(context: Context, update: InventoryUpdate, { pat
 
 export function assetDetailResult({ store, view }: Context, asset: Asset): Result {
   const manifests = listManifests(store, asset.id);
+  const not_read = listUnreadFiles(store, asset.id);
   // The list can be long, so it is read only if it is to be printed.
   const installed = (): Installed[] => listInstalled(store, asset.id).map(({ item }) => item);
   return {
-    value: { toJSON: () => ({ ...asset, manifests, installed: installed() }) },
-    view: () => assetNote({ asset, manifests, installed: view.verbose ? installed() : [] }, view.screen),
+    value: { toJSON: () => ({ ...asset, manifests, not_read, installed: installed() }) },
+    view: () => [
+      ...assetNote({ asset, manifests, installed: view.verbose ? installed() : [] }, view.screen),
+      ...notReadLines(not_read, view),
+    ],
   };
 }

@@ -1,7 +1,6 @@
 /** Reads a large JSON text one record at a time. */
 import { fieldsOf, SecopsError } from "../../../base/mod.ts";
-import { createBudget, createJsonStream, eachItem, keepIf, type Shape } from "../../parsing/mod.ts";
-import { ADVISORY_LIMITS } from "../limits.ts";
+import { createJsonStream, eachItem, keepIf, type Shape } from "../../parsing/mod.ts";
 import type { ImportItem } from "./item.ts";
 
 /** Ubuntu lists every binary package that a source package builds. We do not use them. */
@@ -26,7 +25,7 @@ export function createRecordStream(place: string): RecordStream {
       return false;
     },
   };
-  const stream = createJsonStream(document, createBudget(ADVISORY_LIMITS.record));
+  const stream = createJsonStream(document);
   let hasFailed = false;
   return {
     write(text, isLast) {

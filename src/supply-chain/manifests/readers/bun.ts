@@ -1,34 +1,38 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
+import { unpack } from "../../parsing/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
-import { checkEntryCount, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
+import { type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
 import { DEV_TABLES, isOwnCode, RUNTIME_TABLES, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
 
 /** bun.lock. A key is a chain of names, as `parent/@scope/child`; its value starts with `name@resolution`. */
 export function readBun({ path }: ManifestFile, lock: Fields): ParsedManifest {
   if (!isFields(lock.workspaces)) throw cannotRead(path, 'it has no "workspaces", so it is not a Bun lockfile');
   const packages = fieldsOf(lock.packages);
-  checkEntryCount(Object.keys(packages).length);
   const resolve = (from: string, record: unknown, tables: string[]): string[] =>
     tableEntries(record, tables).map(([name]) => resolveKey(packages, from, name));
   const workspaces = Object.entries(lock.workspaces);
   const wanted = (tables: string[]): string[] =>
     workspaces.flatMap(([folder, item]) => resolve(folder === "" ? "" : scalarText(fieldsOf(item).name), item, tables));
   const getRole = classifyRoles({ runtime: wanted(RUNTIME_TABLES), dev: wanted(DEV_TABLES) }, (key) =>
-    resolve(key, listOf(packages[key]).find(isFields), RUNTIME_TABLES),
+    resolve(key, listOf(unpack(packages[key])).find(isFields), RUNTIME_TABLES),
   );
-  const entries = Object.entries(packages).flatMap(([key, value]) => {
-    const [name, origin] = splitSpec(scalarText(listOf(value)[0]));
-    if (isOwnCode(origin)) return [];
-    return {
-      ecosystem: "npm",
-      name,
-      version: versionUnlessLocation(origin),
-      ...getRole(key),
-      locator: `${path}: ${quoteSafely(key)}`,
-    };
-  });
+  const entries = Object.keys(packages)
+    .values()
+    .flatMap((key) => {
+      const [name, origin] = splitSpec(scalarText(listOf(unpack(packages[key]))[0]));
+      if (isOwnCode(origin)) return [];
+      return [
+        {
+          ecosystem: "npm",
+          name,
+          version: versionUnlessLocation(origin),
+          ...getRole(key),
+          locator: `${path}: ${quoteSafely(key)}`,
+        },
+      ];
+    });
   const { name, version } = fieldsOf(lock.workspaces[""]);
   return { entries, root: { name, version } };
 }

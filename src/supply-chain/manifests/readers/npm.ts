@@ -1,13 +1,8 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
+import { unpack, unpackFields } from "../../parsing/mod.ts";
 import { scalarText, tableEntries } from "../fields.ts";
-import {
-  checkEntryCount,
-  type ManifestEntry,
-  type ManifestFile,
-  type ParsedManifest,
-  quoteSafely,
-} from "../manifest.ts";
+import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
 import { ALL_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUnlessLocation } from "./npm-specs.ts";
 
 const MODULES = "node_modules/";
@@ -23,21 +18,21 @@ export function readNpm(source: ManifestFile, lock: Fields): ParsedManifest {
   return { root, entries: [] };
 }
 
-function flatEntries({ path }: ManifestFile, packages: Fields): ManifestEntry[] {
-  checkEntryCount(Object.keys(packages).length);
+function* flatEntries({ path }: ManifestFile, packages: Fields): Generator<ManifestEntry> {
+  const locations = Object.keys(packages);
   const isInstalled = (location: string): boolean => `/${location}`.includes(`/${MODULES}`);
   const direct = new Set(
-    Object.keys(packages)
+    locations
       .filter((location) => !isInstalled(location))
       .flatMap((location) =>
-        tableEntries(packages[location], ALL_TABLES).map(([name]) => installedAt(packages, location, name)),
+        tableEntries(unpack(packages[location]), ALL_TABLES).map(([name]) => installedAt(packages, location, name)),
       ),
   );
-  return Object.entries(packages).flatMap(([location, value]) => {
-    const item = fieldsOf(value);
+  for (const location of locations) {
+    const item = unpackFields(packages[location]);
     const origin = scalarText(item.resolved);
-    if (!isInstalled(location) || item.link === true || isOwnCode(origin)) return [];
-    return {
+    if (!isInstalled(location) || item.link === true || isOwnCode(origin)) continue;
+    yield {
       ecosystem: "npm",
       // An alias is installed under one name and carries the real one.
       name: scalarText(item.name) || location.slice(`/${location}`.lastIndexOf(`/${MODULES}`) + MODULES.length),
@@ -46,7 +41,7 @@ function flatEntries({ path }: ManifestFile, packages: Fields): ManifestEntry[] 
       direct: direct.has(location),
       locator: `${path}: ${quoteSafely(location)}`,
     };
-  });
+  }
 }
 
 /** Where Node would find `name` from this folder. */
@@ -58,23 +53,27 @@ function installedAt(packages: Fields, folder: string, name: string): string {
   return MODULES + name;
 }
 
-function treeEntries({ path }: ManifestFile, lock: Fields): ManifestEntry[] {
-  const entries: ManifestEntry[] = [];
-  const queue = tableEntries(lock, ["dependencies"]);
-  for (const [key, item] of queue) {
+function* walkTree(parent: Fields): Generator<[key: string, item: unknown]> {
+  const children = fieldsOf(parent.dependencies);
+  for (const key of Object.keys(children)) {
+    const item = unpack(children[key]);
+    yield [key, item];
+    yield* walkTree(fieldsOf(item));
+  }
+}
+
+function* treeEntries({ path }: ManifestFile, lock: Fields): Generator<ManifestEntry> {
+  for (const [key, item] of walkTree(lock)) {
     if (!isFields(item)) throw cannotRead(path, `${quoteSafely(key)} is not locked, so it is not an npm lockfile`);
-    for (const child of tableEntries(item, ["dependencies"])) queue.push(child);
-    checkEntryCount(queue.length);
     const spec = scalarText(item.version);
     if (isOwnCode(spec)) continue;
     const [name, version] = spec.startsWith("npm:") ? splitSpec(spec.slice(4)) : [key, spec];
-    entries.push({
+    yield {
       ecosystem: "npm",
       name,
       version: isGit(scalarText(item.resolved)) ? undefined : versionUnlessLocation(version),
       dev: item.dev === true,
       locator: `${path}: ${quoteSafely(key)}`,
-    });
+    };
   }
-  return entries;
 }

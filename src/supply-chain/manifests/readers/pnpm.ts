@@ -1,10 +1,9 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
-import { eachValue, fields } from "../../parsing/mod.ts";
+import { eachValue, fields, packed, unpack, unpackFields } from "../../parsing/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import {
-  checkEntryCount,
   type ManifestEntry,
   type ManifestFile,
   type ParsedManifest,
@@ -19,10 +18,10 @@ const TOOL_TABLES = [...DEV_TABLES, "configDependencies", "packageManagerDepende
 const TABLES = Object.fromEntries(
   [...RESOLVED_TABLES, ...TOOL_TABLES].map((table) => [table, eachValue(fields("version"))]),
 );
-const NODES = eachValue(fields("name version", { ...TABLES, resolution: fields("type tarball") }));
+const NODES = eachValue(packed(fields("name version", { ...TABLES, resolution: fields("type tarball") })));
 const SHAPE = fields("lockfileVersion", {
   ...TABLES,
-  importers: eachValue(fields("specifiers", TABLES)),
+  importers: eachValue(packed(fields("specifiers", TABLES))),
   packages: NODES,
   snapshots: NODES,
 });
@@ -31,17 +30,16 @@ const SHAPE = fields("lockfileVersion", {
 export function readPnpm(source: ManifestFile): ParsedManifest {
   const documents = parseYaml(source, SHAPE);
   if (documents.length === 0) throw truncatedError(source, 'it has no "lockfileVersion"');
-  return { entries: documents.flatMap((lock) => readDocument(source, lock)) };
+  return { entries: documents.values().flatMap((lock) => readDocument(source, lock)) };
 }
 
-function readDocument(source: ManifestFile, lock: Fields): ManifestEntry[] {
+function readDocument(source: ManifestFile, lock: Fields): Iterable<ManifestEntry> {
   const layout = Number.parseFloat(scalarText(lock.lockfileVersion));
   if (Number.isNaN(layout)) throw truncatedError(source, 'it has no "lockfileVersion"');
   if (layout < 5 || layout >= 10) throw cannotRead(source.path, `pnpm lockfile version ${layout} is not one of 5 to 9`);
   const packages = fieldsOf(lock.packages);
   // From version 7, the graph is in `snapshots`, which has a node for each package and set of peer dependencies.
   const nodes = layout >= 7 ? fieldsOf(lock.snapshots) : packages;
-  checkEntryCount(Math.max(Object.keys(packages).length, Object.keys(nodes).length));
   const resolve = (record: unknown, tables: string[]): string[] =>
     tableEntries(record, tables).flatMap(([name, value]) => {
       const ref = scalarText(isFields(value) ? value.version : value);
@@ -53,30 +51,40 @@ function readDocument(source: ManifestFile, lock: Fields): ManifestEntry[] {
       return key;
     });
   const importers = isFields(lock.importers) ? Object.values(lock.importers) : [lock];
-  const wanted = (tables: string[]): string[] => importers.flatMap((importer) => resolve(importer, tables));
+  const wanted = (tables: string[]): string[] => importers.flatMap((importer) => resolve(unpack(importer), tables));
   const getRole = classifyRoles({ runtime: wanted(RESOLVED_TABLES), dev: wanted(TOOL_TABLES) }, (key) =>
-    resolve(nodes[key], RESOLVED_TABLES),
+    resolve(unpack(nodes[key]), RESOLVED_TABLES),
   );
   const withoutPeers = (key: string): string => key.split("(", 1)[0] ?? "";
-  const inGraph = new Set(Object.keys(nodes).map(withoutPeers));
-  const keys = [...Object.keys(nodes), ...Object.keys(packages).filter((key) => !inGraph.has(withoutPeers(key)))];
-  checkEntryCount(keys.length);
-  const isBare = (importer: unknown): boolean => isFields(importer) && Object.keys(importer).length === 0;
+  const withPeers = new Set(
+    Object.keys(nodes)
+      .filter((key) => key.includes("("))
+      .map(withoutPeers),
+  );
+  const keys = [
+    ...Object.keys(nodes),
+    ...Object.keys(packages).filter(
+      (key) => !Object.hasOwn(nodes, withoutPeers(key)) && !withPeers.has(withoutPeers(key)),
+    ),
+  ];
+  const isBare = (importer: unknown): boolean => Bun.deepEquals(unpack(importer), {});
   if (keys.length === 0 && !importers.some(isBare)) requireEmptyProject(source);
 
-  return keys.flatMap((key) => {
-    const item = fieldsOf(packages[key] ?? packages[withoutPeers(key)]);
+  return keys.values().flatMap((key) => {
+    const item = unpackFields(packages[key] ?? packages[withoutPeers(key)]);
     const resolution = fieldsOf(item.resolution);
     const [name, origin] = splitKey(withoutPeers(key).replace(/^\//, ""), layout);
     if (resolution.type === "directory" || isOwnCode(origin)) return [];
     const fromGit = resolution.type === "git" || isGit(scalarText(resolution.tarball));
-    return {
-      ecosystem: "npm",
-      name: scalarText(item.name) || name,
-      version: fromGit ? undefined : versionUnlessLocation(scalarText(item.version) || origin),
-      ...getRole(key),
-      locator: `${source.path}: ${quoteSafely(key)}`,
-    };
+    return [
+      {
+        ecosystem: "npm",
+        name: scalarText(item.name) || name,
+        version: fromGit ? undefined : versionUnlessLocation(scalarText(item.version) || origin),
+        ...getRole(key),
+        locator: `${source.path}: ${quoteSafely(key)}`,
+      },
+    ];
   });
 }
 

@@ -85,10 +85,15 @@ function includedPath({ path }: ManifestFile, target: string, errorHere: (proble
 /** A range takes the version that another line, or a constraint, pins. */
 function applyPins(wanted: ManifestEntry[], constraints: ManifestEntry[]): ManifestEntry[] {
   const normalisedName = ({ name }: ManifestEntry): string => normaliseName("pypi", name) ?? "";
-  const exact = (entries: ManifestEntry[]): Map<string, ManifestEntry[]> =>
-    groupPairs(entries.filter(({ version }) => version).map((entry) => [normalisedName(entry), entry]));
-  const [own, constrained] = [exact(wanted), exact(constraints)];
   const unpinned = new Map(wanted.filter(({ version }) => !version).map((entry) => [normalisedName(entry), entry]));
+  const exact = (entries: ManifestEntry[]): Map<string, ManifestEntry[]> =>
+    groupPairs(
+      entries
+        .values()
+        .filter((entry) => entry.version && unpinned.has(normalisedName(entry)))
+        .map((entry) => [normalisedName(entry), entry] as const),
+    );
+  const [own, constrained] = [exact(wanted), exact(constraints)];
   return [
     ...wanted.filter(({ version }) => version),
     ...[...unpinned].flatMap(([key, entry]) => (own.has(key) ? [] : (constrained.get(key) ?? [entry]))),

@@ -3,7 +3,8 @@ import type { Fields } from "../../../base/mod.ts";
 import { fieldsOf, listOf } from "../../../base/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { parseId } from "../../../ontology/mod.ts";
-import { classifyRoles, groupPairs, type Role } from "../dependency-roles.ts";
+import { unpackFields } from "../../parsing/mod.ts";
+import { classifyRoles, type Role } from "../dependency-roles.ts";
 import { scalarText } from "../fields.ts";
 import {
   checkEntryCount,
@@ -56,13 +57,11 @@ export function isDependencyRelationship(item: Fields): boolean {
 export function readCycloneDx(source: ManifestFile, bom: Fields): ParsedManifest {
   const root = fieldsOf(fieldsOf(bom.metadata).component);
   if (!Array.isArray(bom.components ?? root.components)) throw cannotRead(source.path, 'it has no "components"');
-  const edges = listOf(bom.dependencies).map(fieldsOf);
+  const edges = listOf(bom.dependencies).values().map(unpackFields);
   // If the graph does not list the root, its direct dependencies are unknown, which is not the same as having none.
   const listed = edges.find(({ ref }) => ref !== undefined && ref === root["bom-ref"]);
   const direct = listed && new Set(listOf(listed.dependsOn));
-  const items = [...listOf(bom.components), ...listOf(root.components)].map(fieldsOf);
-  for (const item of items) for (const child of listOf(item.components)) items.push(fieldsOf(child));
-  checkEntryCount(items.length);
+  const items = [bom, root].values().flatMap(walkComponents);
   const components = items.filter(isPackage).map((item) => ({
     name: scalarText(item.name),
     purl: scalarText(item.purl) || (PURL.test(scalarText(item["bom-ref"])) ? scalarText(item["bom-ref"]) : ""),
@@ -74,6 +73,13 @@ export function readCycloneDx(source: ManifestFile, bom: Fields): ParsedManifest
   return { ...toEntries(source, components), root: { name, version: root.version } };
 }
 
+function* walkComponents(parent: Fields): Generator<Fields> {
+  for (const child of listOf(parent.components).values().map(unpackFields)) {
+    yield child;
+    yield* walkComponents(child);
+  }
+}
+
 function isForDevelopment(item: Fields): boolean | undefined {
   const properties = listOf(item.properties).map(fieldsOf);
   if (properties.some(isDevProperty)) return true;
@@ -82,30 +88,39 @@ function isForDevelopment(item: Fields): boolean | undefined {
 }
 
 export function readSpdx(source: ManifestFile, document: Fields): ParsedManifest {
-  const packages = listOf(document.packages).map(fieldsOf);
+  const packages = listOf(document.packages);
   if (packages.length === 0) throw cannotRead(source.path, 'it has no "packages"');
-  checkEntryCount(packages.length);
   const described = new Set(listOf(document.documentDescribes).map(scalarText));
-  const edges: { parent: string; child: string; dev: boolean }[] = [];
-  for (const item of listOf(document.relationships).map(fieldsOf)) {
+  // An ID is repeated in many relationships, so the graph is kept as numbers.
+  const numbers = new Map<string, number>();
+  function toNumber(id: string): number {
+    if (!numbers.has(id)) numbers.set(id, numbers.size);
+    return numbers.get(id) as number;
+  }
+  const [runtime, dev]: [number[][], number[][]] = [[], []];
+  function addEdge(children: number[][], parent: string, child: string): void {
+    const node = toNumber(parent);
+    if (!children[node]?.push(toNumber(child))) children[node] = [toNumber(child)];
+  }
+  for (const item of listOf(document.relationships).values().map(unpackFields)) {
     const [from, to] = [scalarText(item.spdxElementId), scalarText(item.relatedSpdxElement)];
     const type = relationshipType(item);
     const backwards = REVERSE_RELATIONSHIP.exec(type);
     if (type === "DESCRIBES") described.add(to);
     if (type === "DESCRIBED_BY") described.add(from);
-    if (type === "DEPENDS_ON") edges.push({ parent: from, child: to, dev: false });
-    if (backwards) edges.push({ parent: to, child: from, dev: backwards[1] !== undefined });
+    if (type === "DEPENDS_ON") addEdge(runtime, from, to);
+    if (backwards) addEdge(backwards[1] ? dev : runtime, to, from);
   }
   // Some tools describe every package, and then none of them is the project.
-  const roots = packages.filter((item) => described.has(scalarText(item.SPDXID)));
+  const isDescribed = (item: Fields): boolean => described.has(scalarText(item.SPDXID));
+  const roots = [...packages.values().map(unpackFields).filter(isDescribed).take(2)];
   const root = roots.length === 1 && packages.length > 1 ? roots[0] : undefined;
-  const children = groupPairs(edges.map((edge) => [edge.parent, edge]));
-  const getChildren = (id: string, dev = false): string[] =>
-    (children.get(id) ?? []).filter((edge) => edge.dev === dev).map(({ child }) => child);
-  const top = scalarText(root?.SPDXID);
-  const getRole = classifyRoles({ runtime: getChildren(top), dev: getChildren(top, true) }, getChildren);
+  const top = toNumber(scalarText(root?.SPDXID));
+  const getRole = classifyRoles({ runtime: runtime[top] ?? [], dev: dev[top] ?? [] }, (node) => runtime[node] ?? []);
   const components = packages
-    .filter((item) => item !== root)
+    .values()
+    .map(unpackFields)
+    .filter((item) => !(root && isDescribed(item)))
     .map((item) => {
       const refs = listOf(item.externalRefs).map(fieldsOf);
       const purl = scalarText(refs.find(isPurlReference)?.referenceLocator);
@@ -113,7 +128,7 @@ export function readSpdx(source: ManifestFile, document: Fields): ParsedManifest
         name: scalarText(item.name),
         purl,
         version: spdxValue(item.versionInfo),
-        ...getRole(scalarText(item.SPDXID)),
+        ...getRole(numbers.get(scalarText(item.SPDXID)) ?? -1),
       };
     });
   return { ...toEntries(source, components), root: { name: root?.name, version: spdxValue(root?.versionInfo) } };
@@ -127,16 +142,17 @@ function spdxValue(value: unknown): string {
  * Skips components with no package URL. Only that gives the ecosystem, and a name alone could match the wrong
  * advisories.
  */
-function toEntries({ path }: ManifestFile, components: Component[]): { entries: ManifestEntry[]; skipped: Skip[] } {
-  const entries: ManifestEntry[] = [];
+function toEntries({ path }: ManifestFile, components: IteratorObject<Component>): ParsedManifest {
   const skipped: Skip[] = [];
-  for (const { name, purl, version, ...role } of components) {
+  const entries = components.flatMap(({ name, purl, version, ...role }, index): ManifestEntry[] => {
+    checkEntryCount(index + 1);
     const locator = `${path}: ${quoteSafely(name)}`;
     const named = splitPurl(purl.trim());
     if (named)
-      entries.push({ ...named, version: plainVersion(named.ecosystem, named.version || version), ...role, locator });
-    else skipped.push({ locator, reason: purl ? "its package URL is not valid" : "it has no package URL" });
-  }
+      return [{ ...named, version: plainVersion(named.ecosystem, named.version || version), ...role, locator }];
+    skipped.push({ locator, reason: purl ? "its package URL is not valid" : "it has no package URL" });
+    return [];
+  });
   return { entries, skipped };
 }
 
