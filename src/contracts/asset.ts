@@ -78,6 +78,11 @@ export const AssetViewSchema = Type.Object({
   findings: Type.Array(OpenFindingSchema, { description: "Its 10 most severe open findings" }),
   findings_truncated: Type.Optional(Type.Literal(true, { description: "More findings are open than are listed" })),
   installed: Type.Array(InstalledSchema),
+  not_read: Type.Optional(
+    Type.Array(Type.Object({ locator: Type.String(), reason: Type.String() }), {
+      description: "The dependency files that were found on it and not read, if there are any",
+    }),
+  ),
   ...PAGE_END,
 });
 export type AssetView = Static<typeof AssetViewSchema>;

@@ -1,6 +1,8 @@
 /** Keeps the process small. */
 import { MIB } from "../mod.ts";
 
+export { collectGarbageEagerly, countStep } from "./eager.ts";
+
 /** Above each resident size, the share of its time that the process may spend on garbage collection. */
 const THRESHOLDS = [
   { above: 220 * MIB, share: 1 },

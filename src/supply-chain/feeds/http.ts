@@ -3,7 +3,7 @@
 import type { Store } from "../../../db/mod.ts";
 import { RequestError, request, retryAfterSeconds } from "../../base/http/mod.ts";
 import { DAY_MS, formatTime, MIB, SecopsError } from "../../base/mod.ts";
-import { createJsonStream, JsonSyntaxError, LimitError, type Shape, WHOLE } from "../parsing/mod.ts";
+import { createJsonStream, JsonSyntaxError, LimitError, type Shape, WHOLE } from "../../base/parsing/mod.ts";
 import type { FeedSource } from "./settings.ts";
 import { readState, saveState } from "./state.ts";
 

@@ -1,4 +1,4 @@
-import { collectGarbage } from "../parsing/mod.ts";
+import { collectGarbageEagerly } from "../../base/memory/mod.ts";
 
 const BATCH_SIZE = 2000;
 
@@ -11,7 +11,7 @@ export function compressList<Item>(items: Iterable<Item>): Iterable<Item> {
   const iterator = Iterator.from(items);
   for (let batch = takeBatch(iterator); batch.length > 0; batch = takeBatch(iterator)) {
     batches.push(Buffer.from(Bun.zstdCompressSync(JSON.stringify(batch), { level: 1 })));
-    collectGarbage();
+    collectGarbageEagerly();
   }
   return { [Symbol.iterator]: readBatches.bind(null, batches) as () => Iterator<Item> };
 }

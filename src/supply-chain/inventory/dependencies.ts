@@ -1,9 +1,9 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { incrementCounter, perStore, placeholders, type Store, tables } from "../../../db/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import { ProblemError } from "../../base/mod.ts";
 import { redactIdentifier } from "../../base/redact/mod.ts";
 import { entityId } from "../../ontology/mod.ts";
-import { countStep } from "../parsing/mod.ts";
 import { compressList } from "./compress-list.ts";
 import { needsRenewal } from "./renewal.ts";
 

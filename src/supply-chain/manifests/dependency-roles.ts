@@ -1,4 +1,4 @@
-import { countStep } from "../parsing/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import type { ManifestPackage } from "./manifest.ts";
 
 export type Role = Pick<ManifestPackage, "dev" | "direct">;

@@ -1,7 +1,7 @@
 /** A parsed file can have any shape, so a value of the wrong type is treated as absent. */
 
+import { countStep } from "../../base/memory/mod.ts";
 import { fieldsOf } from "../../base/mod.ts";
-import { countStep } from "../parsing/mod.ts";
 
 /** A string or a number as trimmed text. Numbers count because YAML reads an unquoted `2` as one. */
 export function scalarText(value: unknown): string {

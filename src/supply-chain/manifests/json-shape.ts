@@ -1,6 +1,6 @@
 /** The fields that the JSON readers use. It is one shape, since a file's format may be known only once it is parsed. */
 import { fieldsOf } from "../../base/mod.ts";
-import { eachItem, eachValue, fields, keepIf, packed, SCALAR, type Shape } from "../parsing/mod.ts";
+import { eachItem, eachValue, fields, keepIf, packed, SCALAR, type Shape } from "../../base/parsing/mod.ts";
 import { ALL_TABLES } from "./readers/npm-specs.ts";
 import { isDependencyRelationship, isDevProperty, isPackageComponent, isPurlReference } from "./readers/sbom.ts";
 

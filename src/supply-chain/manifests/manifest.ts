@@ -1,8 +1,9 @@
 import { cannotRead } from "../../base/files/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import { type SecopsError, visible } from "../../base/mod.ts";
+import { type Budget, tooMany } from "../../base/parsing/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { type Budget, countStep, tooMany } from "../parsing/mod.ts";
 
 /** A package, spelled as in the ontology's IDs. A flag is absent when the file does not say. */
 export interface ManifestPackage {

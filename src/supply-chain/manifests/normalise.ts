@@ -1,7 +1,8 @@
+import { countStep } from "../../base/memory/mod.ts";
 import { compareText } from "../../base/mod.ts";
+import { type Packed, pack, unpack } from "../../base/parsing/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
-import { countStep, type Packed, pack, unpack } from "../parsing/mod.ts";
 import { checkEntryCount, type ManifestEntry, type ManifestPackage, quoteSafely } from "./manifest.ts";
 
 const NAMES = new Map([

@@ -2,8 +2,10 @@
  * Parses the YAML and TOML of lockfiles. Bun's parsers take up to 50 times the size of their input, so a large file is
  * parsed a few entries at a time. They also give no line for an error, and quote text that may be a secret.
  */
+
+import { collectGarbageEagerly } from "../../base/memory/mod.ts";
 import { type Fields, isFields, MIB } from "../../base/mod.ts";
-import { collectGarbage, PARSE_LIMITS, prune, type Shape, unpack } from "../parsing/mod.ts";
+import { PARSE_LIMITS, prune, type Shape, unpack } from "../../base/parsing/mod.ts";
 import { checkEntryCount, errorAtLine, type ManifestFile, TRUNCATED } from "./manifest.ts";
 import { readLines } from "./read-file.ts";
 
@@ -92,7 +94,7 @@ function parsePieces(source: ManifestFile, shape: Shape, grammar: Grammar): Fiel
     source.budget.spend();
     if (!document) documents.push(isFields(needed) ? needed : {});
     else if (isFields(needed)) merge(document, needed, shape);
-    if (piece.tokens > 1000) collectGarbage();
+    if (piece.tokens > 1000) collectGarbageEagerly();
   }
   return documents;
 }
@@ -131,7 +133,7 @@ function* splitPieces(source: ManifestFile, grammar: Grammar): Generator<Piece> 
     }
     piece.lines.push(line);
     piece.length += line.length;
-    piece.tokens += grammar.countTokens(line);
+    if (!line.startsWith("#")) piece.tokens += grammar.countTokens(line);
     if (piece.length > MAX_PIECE.length || piece.tokens > MAX_PIECE.tokens) {
       const limit = `${MAX_PIECE.length / MIB} MiB or ${MAX_PIECE.tokens.toLocaleString("en-US")} tokens`;
       throw errorAtLine(source.path, number, `one entry has more than ${limit}`);
@@ -177,7 +179,7 @@ function parsePiece(source: ManifestFile, piece: Piece, grammar: Grammar): unkno
 /** Bisects to find the first bad block. The bad line is the one after the longest start of that block that parses. */
 function locateError(lines: string[], { parse, opening }: Grammar): { index: number; isLastBlock: boolean } {
   const parses = (from: number, to: number | undefined): boolean => {
-    collectGarbage();
+    collectGarbageEagerly();
     try {
       parse(lines.slice(from, to).join("\n"));
       return true;

@@ -1,7 +1,7 @@
 /** Parses JSON, and finds the line of a syntax error. The built-in parser gives none, and quotes text that may be a secret. */
 import { cannotRead } from "../../base/files/mod.ts";
 import { parseJson as parseStrictJson } from "../../base/mod.ts";
-import { createJsonStream, JsonSyntaxError, prune, type Shape } from "../parsing/mod.ts";
+import { createJsonStream, JsonSyntaxError, prune, type Shape } from "../../base/parsing/mod.ts";
 import { errorAtLine, type ManifestFile, truncatedError } from "./manifest.ts";
 
 /** The needed parts of a JSON file, which may have comments and trailing commas. */

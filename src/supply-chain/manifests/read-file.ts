@@ -1,8 +1,9 @@
 /** Reads a manifest a piece at a time, so that a large one is never held in memory. */
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { cannotRead, decodeChunks, describeFileError, detectEncoding } from "../../base/files/mod.ts";
+import { collectGarbageEagerly } from "../../base/memory/mod.ts";
 import { MIB } from "../../base/mod.ts";
-import { collectGarbage, createBudget } from "../parsing/mod.ts";
+import { createBudget } from "../../base/parsing/mod.ts";
 import { errorAtLine, lineAt, MANIFEST_LIMITS, type ManifestFile } from "./manifest.ts";
 
 const CONFLICT = /^(?:<{7}|>{7})(?: |$)|^={7}$/m;
@@ -15,7 +16,7 @@ function* readBytes(path: string): Generator<Buffer> {
     const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
     for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
       yield buffer.subarray(0, size);
-      collectGarbage();
+      collectGarbageEagerly();
     }
   } finally {
     closeSync(descriptor);

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { cannotRead } from "../../base/files/mod.ts";
 import { fieldsOf, visible } from "../../base/mod.ts";
+import { LimitError, type Packed, withSpill } from "../../base/parsing/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { LimitError, type Packed, withSpill } from "../parsing/mod.ts";
 import { scalarText } from "./fields.ts";
 import { BINARY_LOCKFILE, CONVERT_BINARY, formatByContent, formatByName } from "./formats.ts";
 import { JSON_MANIFEST } from "./json-shape.ts";

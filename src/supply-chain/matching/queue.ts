@@ -1,8 +1,8 @@
 /** The packages that are waiting to be matched again. Call all of these inside `store.write`. */
 import { and, exists, gt, inArray, isNull, type Query, sql } from "drizzle-orm";
 import { perStore, placeholders, readNumber, type Store, tables, writeMeta } from "../../../db/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import { type AdvisoryPackage, advisoriesRevision, packageRevision } from "../advisories/mod.ts";
-import { countStep } from "../parsing/mod.ts";
 
 const { dependencies, installs, manifests, matchQueue, packageFindings } = tables;
 

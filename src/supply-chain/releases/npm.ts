@@ -2,9 +2,9 @@
 
 import { sha256 } from "../../base/hash/mod.ts";
 import { fieldsOf } from "../../base/mod.ts";
+import { createBudget, eachValue, fields, keepIf, prune, SCALAR } from "../../base/parsing/mod.ts";
 import type { Artifact } from "../../contracts/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
-import { createBudget, eachValue, fields, keepIf, prune, SCALAR } from "../parsing/mod.ts";
 import {
   canonicalVersion,
   countRelease,

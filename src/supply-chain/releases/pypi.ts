@@ -1,9 +1,9 @@
 /** Reads PyPI's JSON for a project, and asks for a file's provenance. */
 
 import { type Fields, fieldsOf, listOf, MIB } from "../../base/mod.ts";
+import { createBudget, eachItem, eachValue, fields, keepIf, prune } from "../../base/parsing/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
 import { type FeedContext, FeedError, getJson } from "../feeds/mod.ts";
-import { createBudget, eachItem, eachValue, fields, keepIf, prune } from "../parsing/mod.ts";
 import {
   canonicalVersion,
   countRelease,

@@ -15,6 +15,7 @@ import {
   findAsset,
   listAssetNames,
   listInstalled,
+  listUnreadFiles,
   listWorstFindings,
   parseOwnerName,
   readAsset,
@@ -61,7 +62,14 @@ export function assetRoutes(app: App): Route[] {
           const filter = { after: request.after?.[0], limit: request.limit + 1, search: query.search };
           const { items, ...end } = toPage(listInstalled(store, asset.id, filter), request, ({ sortKey }) => [sortKey]);
           const installed = items.map(({ item }) => item);
-          return { ...readAsset(store, asset), ...listWorstFindings(store, asset.id), installed, ...end };
+          const not_read = listUnreadFiles(store, asset.id).map(({ locator, reason }) => ({ locator, reason }));
+          return {
+            ...readAsset(store, asset),
+            ...listWorstFindings(store, asset.id),
+            installed,
+            ...(not_read.length > 0 && { not_read }),
+            ...end,
+          };
         }),
     }),
     defineRoute({

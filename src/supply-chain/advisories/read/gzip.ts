@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
+import { collectGarbageEagerly } from "../../../base/memory/mod.ts";
 import { codeOf, SecopsError } from "../../../base/mod.ts";
-import { collectGarbage } from "../../parsing/mod.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
 import { type ByteSource, fileSource } from "./byte-source.ts";
 import { tooLarge } from "./item.ts";
@@ -26,7 +26,7 @@ export async function gunzip(source: ByteSource): Promise<ByteSource & Disposabl
         size += chunk.length;
         if (size > documentBytes) throw tooLarge("its unpacked content", documentBytes);
         writeFileSync(descriptor, chunk);
-        collectGarbage();
+        collectGarbageEagerly();
       }
     });
   } catch (error) {

@@ -1,5 +1,5 @@
 import { decodeChunks, detectEncoding } from "../../../base/files/mod.ts";
-import { collectGarbage } from "../../parsing/mod.ts";
+import { collectGarbageEagerly } from "../../../base/memory/mod.ts";
 import { ADVISORY_LIMITS } from "../limits.ts";
 import { type ByteSource, CHUNK_BYTES } from "./byte-source.ts";
 import { tooLarge } from "./item.ts";
@@ -8,7 +8,7 @@ export type Line = [number: number, text: string];
 
 export function* readChunks(source: ByteSource): Generator<Buffer> {
   for (let offset = 0; offset < source.size; offset += CHUNK_BYTES) {
-    if (offset > 0) collectGarbage();
+    if (offset > 0) collectGarbageEagerly();
     yield source.read(offset, CHUNK_BYTES);
   }
 }

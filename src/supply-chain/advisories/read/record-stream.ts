@@ -1,6 +1,6 @@
 /** Reads a large JSON text one record at a time. */
 import { fieldsOf, SecopsError } from "../../../base/mod.ts";
-import { createJsonStream, eachItem, keepIf, type Shape } from "../../parsing/mod.ts";
+import { createJsonStream, eachItem, keepIf, type Shape } from "../../../base/parsing/mod.ts";
 import type { ImportItem } from "./item.ts";
 
 /** Ubuntu lists every binary package that a source package builds. We do not use them. */

@@ -1,6 +1,6 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
-import { unpack } from "../../parsing/mod.ts";
+import { unpack } from "../../../base/parsing/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";

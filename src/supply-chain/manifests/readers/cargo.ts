@@ -1,5 +1,5 @@
 import { type Fields, listOf } from "../../../base/mod.ts";
-import { eachItem, fields, packed, SCALAR, unpackFields } from "../../parsing/mod.ts";
+import { eachItem, fields, packed, SCALAR, unpackFields } from "../../../base/parsing/mod.ts";
 import { scalarText } from "../fields.ts";
 import {
   type ManifestEntry,

@@ -1,6 +1,6 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, listOf } from "../../../base/mod.ts";
-import { unpackFields } from "../../parsing/mod.ts";
+import { unpackFields } from "../../../base/parsing/mod.ts";
 import { scalarText } from "../fields.ts";
 import type { ManifestFile, ParsedManifest } from "../manifest.ts";
 

@@ -1,8 +1,8 @@
 /** The actions and reusable workflows that a GitHub workflow or a composite action uses. */
-import type { Composer, Document, Scalar } from "yaml";
+import type { Document, Scalar } from "yaml";
 import { cannotRead } from "../../../base/files/mod.ts";
+import { tooMany } from "../../../base/parsing/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
-import { tooMany } from "../../parsing/mod.ts";
 import {
   errorAtLine,
   lineAt,
@@ -60,28 +60,18 @@ function loadYaml(): typeof import("yaml") {
   return require("yaml");
 }
 
-/** Stops at the first error. The library would collect them all, and each takes over a kilobyte. */
 function parseDocument(path: string, text: string): Document {
-  const { Composer, Lexer, Parser } = loadYaml();
+  const yaml = loadYaml();
   let count = 0;
-  for (const _ of new Lexer().lex(text)) if (++count > LIMITS.tokens) throw tooMany(LIMITS.tokens, "tokens");
-  let firstOffset: number | undefined;
-  function invalid(offset: number): Error {
-    // The library catches an error, and reports it again for each collection around it.
-    firstOffset ??= offset;
-    return errorAtLine(path, lineAt(text, firstOffset), "not valid YAML");
-  }
-  const composer = Object.assign<Composer, object>(new Composer({ uniqueKeys: false, schema: "failsafe" }), {
-    onError(at: number | number[] | { offset: number }, _code: string, _message: string, isWarning?: boolean) {
-      if (!isWarning) throw invalid(typeof at === "number" ? at : Array.isArray(at) ? (at[0] ?? 0) : at.offset);
-    },
-  });
-  const tokens = Iterator.from(new Parser().parse(text)).map((token) => {
+  for (const _ of new yaml.Lexer().lex(text)) if (++count > LIMITS.tokens) throw tooMany(LIMITS.tokens, "tokens");
+  const invalid = (offset: number): Error => errorAtLine(path, lineAt(text, offset), "not valid YAML");
+  // The library would collect every stray token as an error, and each takes over a kilobyte.
+  const tokens = Iterator.from(new yaml.Parser().parse(text)).map((token) => {
     if (token.type === "error") throw invalid(token.offset);
     return token;
   });
-  const [document, second] = composer.compose(tokens, true);
-  const errorOffset = second?.range[0] ?? document?.errors[0]?.pos[0];
+  const [document, second] = new yaml.Composer({ uniqueKeys: false, schema: "failsafe" }).compose(tokens, true);
+  const errorOffset = document?.errors[0]?.pos[0] ?? second?.range[0];
   if (!document || errorOffset !== undefined) throw invalid(errorOffset ?? 0);
   return document;
 }

@@ -3,7 +3,7 @@
 import { dirname, join } from "node:path";
 import type { Fields } from "../../../base/mod.ts";
 import { fieldsOf } from "../../../base/mod.ts";
-import { eachValue, fields, SCALAR } from "../../parsing/mod.ts";
+import { eachValue, fields, SCALAR } from "../../../base/parsing/mod.ts";
 import { tableEntries } from "../fields.ts";
 import { type ManifestFile, truncatedError } from "../manifest.ts";
 import { parseJson } from "../parse-json.ts";

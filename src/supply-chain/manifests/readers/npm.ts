@@ -1,6 +1,6 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
-import { unpack, unpackFields } from "../../parsing/mod.ts";
+import { unpack, unpackFields } from "../../../base/parsing/mod.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { type ManifestEntry, type ManifestFile, type ParsedManifest, quoteSafely } from "../manifest.ts";
 import { ALL_TABLES, isGit, isOwnCode, requireEmptyProject, splitSpec, versionUnlessLocation } from "./npm-specs.ts";

@@ -1,6 +1,6 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
-import { eachValue, fields, packed, unpack, unpackFields } from "../../parsing/mod.ts";
+import { eachValue, fields, packed, unpack, unpackFields } from "../../../base/parsing/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import {

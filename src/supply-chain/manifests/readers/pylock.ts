@@ -1,6 +1,6 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import { listOf } from "../../../base/mod.ts";
-import { eachItem, fields, packed, unpackFields } from "../../parsing/mod.ts";
+import { eachItem, fields, packed, unpackFields } from "../../../base/parsing/mod.ts";
 import { scalarText } from "../fields.ts";
 import { type ManifestFile, type ParsedManifest, quoteSafely, truncatedError } from "../manifest.ts";
 import { parseToml } from "../parse-blocks.ts";

@@ -1,6 +1,6 @@
 import type { Fields } from "../../../base/mod.ts";
 import { fieldsOf, listOf } from "../../../base/mod.ts";
-import { eachItem, eachValue, fields, packed, SCALAR, unpackFields } from "../../parsing/mod.ts";
+import { eachItem, eachValue, fields, packed, SCALAR, unpackFields } from "../../../base/parsing/mod.ts";
 import { classifyRoles, flatMapDistinct, groupPairs } from "../dependency-roles.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { type ManifestFile, type ParsedManifest, quoteSafely, truncatedError } from "../manifest.ts";

@@ -1,9 +1,9 @@
 import { cannotRead } from "../../../base/files/mod.ts";
 import type { Fields } from "../../../base/mod.ts";
 import { fieldsOf, listOf } from "../../../base/mod.ts";
+import { unpackFields } from "../../../base/parsing/mod.ts";
 import type { Skip } from "../../../contracts/mod.ts";
 import { parseId } from "../../../ontology/mod.ts";
-import { unpackFields } from "../../parsing/mod.ts";
 import { classifyRoles, type Role } from "../dependency-roles.ts";
 import { scalarText } from "../fields.ts";
 import {

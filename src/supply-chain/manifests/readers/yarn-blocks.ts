@@ -1,5 +1,14 @@
 /** Yarn's two syntaxes, read into one shape. */
-import { eachValue, fields, type Packed, pack, packed, SCALAR, unpack, unpackFields } from "../../parsing/mod.ts";
+import {
+  eachValue,
+  fields,
+  type Packed,
+  pack,
+  packed,
+  SCALAR,
+  unpack,
+  unpackFields,
+} from "../../../base/parsing/mod.ts";
 import { scalarText, tableEntries } from "../fields.ts";
 import { checkEntryCount, errorAtLine, type ManifestFile, quoteSafely, truncatedError } from "../manifest.ts";
 import { parseYaml } from "../parse-blocks.ts";

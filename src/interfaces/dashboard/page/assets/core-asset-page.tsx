@@ -13,6 +13,7 @@ import { Field } from "../ui/form-fields.tsx";
 import { sumCounts } from "../ui/format.ts";
 import { Page, Section } from "../ui/layout.tsx";
 import { Link, ObjectLink } from "../ui/link.tsx";
+import { TextList } from "../ui/lists.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { StatCards } from "../ui/property-list.tsx";
 import { type Column, Pager, Table } from "../ui/table.tsx";
@@ -152,6 +153,14 @@ export function CoreAssetPage({ id }: { id: string }): JSX.Element {
                     columns={DEPLOYMENT_COLUMNS}
                     empty={<EmptyState title="None" />}
                   />
+                </Section>
+              )}
+              {asset.not_read && (
+                <Section
+                  title="Dependency files not read"
+                  aside="Their packages may be missing below, and are not checked"
+                >
+                  <TextList items={asset.not_read.map(({ locator, reason }) => `${locator}: ${reason}`)} />
                 </Section>
               )}
               <InstalledPackages asset={asset} />

@@ -56,7 +56,7 @@ function AffectedVersionsInUse({ advisory }: { advisory: AdvisoryDetail }): JSX.
     >
       <ItemList
         items={versions}
-        empty="None of your package versions is confirmed to be affected. Possible but unconfirmed matches are listed under Findings."
+        empty="None of your package versions is confirmed to be affected. Possible but unconfirmed matches are listed under Findings, and files that were not read on each asset's page."
       >
         {(found) => (
           <div class="item-row">

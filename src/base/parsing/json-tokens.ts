@@ -1,5 +1,5 @@
 /** Splits JSON that arrives in pieces into tokens. Unlike the libraries, it allows comments and never holds a huge string. */
-import { SecopsError } from "../../base/mod.ts";
+import { SecopsError } from "../mod.ts";
 import { PARSE_LIMITS } from "./budget.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids them in a string

@@ -1,6 +1,7 @@
 /** Parses JSON that arrives in pieces, and builds only what a shape asks for. It allows the trailing commas of `bun.lock`. */
+
+import { collectGarbageEagerly } from "../memory/mod.ts";
 import { type Budget, createBudget, PARSE_LIMITS, tooMany } from "./budget.ts";
-import { collectGarbage } from "./garbage.ts";
 import { createJsonTokenizer } from "./json-tokens.ts";
 import { countMember, finishMember, type Parent, type Shape, type Slot } from "./shape.ts";
 
@@ -65,7 +66,7 @@ export function createJsonStream(shape: Shape, budget: Budget = createBudget()):
     write(text) {
       for (let at = 0; at < text.length; at += PIECE_LENGTH) {
         tokenizer.write(text.slice(at, at + PIECE_LENGTH));
-        collectGarbage();
+        collectGarbageEagerly();
       }
     },
     end() {

@@ -1,4 +1,4 @@
-import { fieldsOf, isFields } from "../../base/mod.ts";
+import { fieldsOf, isFields } from "../mod.ts";
 import { type Budget, PARSE_LIMITS, tooMany } from "./budget.ts";
 import { pack } from "./packing.ts";
 

@@ -1,5 +1,5 @@
-import { MIB, SecopsError } from "../../base/mod.ts";
-import { countStep } from "./garbage.ts";
+import { countStep } from "../memory/mod.ts";
+import { MIB, SecopsError } from "../mod.ts";
 
 /** `values` and `characters` count only what is kept. A value takes up to 200 bytes, however short its text. */
 export const PARSE_LIMITS = { values: 1_000_000, characters: 64 * MIB, depth: 200, stringLength: 4 * MIB };

@@ -1,7 +1,7 @@
 /** Holds the records of a large file as JSON, which takes far less memory than objects do, and most of them on disk. */
 import { Database } from "bun:sqlite";
-import { type Fields, fieldsOf, MIB } from "../../base/mod.ts";
-import { countStep } from "./garbage.ts";
+import { countStep } from "../memory/mod.ts";
+import { type Fields, fieldsOf, MIB } from "../mod.ts";
 
 const MAX_IN_MEMORY = 4 * MIB;
 

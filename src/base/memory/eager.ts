@@ -1,5 +1,5 @@
-/** The engine lets garbage grow to several times what is live, so long loops collect it once the process is large. */
-import { MIB } from "../../base/mod.ts";
+/** For reading one large file, where a low peak matters more than speed. A scan uses `collectGarbageIfLarge`. */
+import { MIB } from "../mod.ts";
 
 const LARGE_BYTES = 150 * MIB;
 const GROWTH_BYTES = 8 * MIB;
@@ -10,7 +10,7 @@ const STEPS_PER_CHECK = 1000;
 let last = { size: 0, dueAt: 0 };
 let steps = 0;
 
-export function collectGarbage(): void {
+export function collectGarbageEagerly(): void {
   const size = process.memoryUsage.rss();
   if (size < LARGE_BYTES) return;
   // Processor time, since a busy machine stretches a pause on the clock.
@@ -23,5 +23,5 @@ export function collectGarbage(): void {
 
 /** For a loop whose steps are too small to check the memory at each. */
 export function countStep(): void {
-  if (++steps % STEPS_PER_CHECK === 0) collectGarbage();
+  if (++steps % STEPS_PER_CHECK === 0) collectGarbageEagerly();
 }
