@@ -39,7 +39,7 @@ function findManifestSecrets(text: string): Span[] {
 export const CREDENTIAL_FILES: Finder[] = [
   // .pgpass: host:port:database:user:password. A match in grep's output, file:line:text, has a file for its host.
   lineFinder(
-    ["pgpass", ":*:", ":543", ":643", ":654", ":2506", ":26257:"],
+    ["pgpass", ":*:", ":543", "432:", "433:", ":643", ":654", ":2506", ":26257:"],
     /(?<=^|[\s"'→]|\\[nt])[\w.*/-]{1,253}(?<!\.(?:go|[jt]sx?|py|rs|log|md|json)):(?:\d{4,5}|\*):(?:[A-Za-z_][\w-]{0,62}|\*):(?:[A-Za-z_][\w.@-]{0,62}|\*):((?:[^\s"'\\]|\\[^nrt"'\s]){1,256})/g,
   ),
   // redis.conf, and HAProxy's user lists.

@@ -46,6 +46,7 @@ function findLabelledValues(text: string): Span[] {
     const before = text.slice(Math.max(0, index - REACH), index);
     const after = text.slice(value.next, value.next + REACH).split(/[{}]/, 1)[0];
     const siblings = before.slice(Math.max(before.lastIndexOf("{"), before.lastIndexOf("}")) + 1) + after;
+    if (siblings.includes("SecureString")) return secretIn(text, value, "password");
     const isSecret = [...siblings.matchAll(LABEL_FIELD)].some(([, element, label = ""]) =>
       element || / /.test(label)
         ? namesSecretField(label)

@@ -1,15 +1,14 @@
 /** Keys of no known format and with nothing around them to say what they are, recognised by looking generated. */
 
 import { matchAt, textBefore } from "./finder.ts";
-import { visitLongRuns } from "./long-runs.ts";
-import { isNotAKey, isPublicData, NAMES_IDENTIFIER } from "./lookalikes.ts";
+import { isNotAKey, isPayload, isPublicData, NAMES_IDENTIFIER } from "./lookalikes.ts";
+import { findMixedRuns, type Run } from "./mixed-runs.ts";
 import { hasBothCases, isHex, piecesOf, randomnessBits, UUID } from "./randomness.ts";
 import type { Span } from "./secret.ts";
 
 const KIND = "random";
 const MIN_RUN_LENGTH = 20;
-/** Names in one case, and plain paths, have none of these steps. */
-const MIXED = /\d[A-Za-z]|[a-z][A-Z]|[A-Z]\d/;
+const MIN_RUN_STEPS = 3;
 /** Base64's padding, and not the `=` before a value. */
 const PADDING = /={1,2}(?![\w$])/y;
 const PUBLIC_BLOCK =
@@ -22,21 +21,35 @@ const HEX_KEY = new RegExp(
   String.raw`^(?!.*(?:cache|idempot|commit|sha|build))(?:(?:[a-z\d]{1,16}[_-]){0,2}(?:sk|ak|pat|key|apikey|tok|token|secret|live)[_-]|(?:[a-z\d]{1,16}_){0,2}api_|[a-z]{2,8}_(?:test|prod)_)(?:[a-z\d]{1,8}[_-]){0,2}(?:[\da-f]{24,128}|${UUID.source})$`,
   "i",
 );
-/** A vendor's short prefix before a long number, or two long numbers, which no digest or UUID is. */
-const HEX_PARTS = new RegExp(
-  String.raw`^(?:(?!(?:blob|tree|git|rev|ref|hash|cache|build|test|image|layer|data|node|lock|src|out|log|db|v\d*)_)[a-z][a-z\d]{1,4}_(?:v\d_)?[\da-f]{32,128}|SK[\da-f]{32}|(?:[a-z\d]{1,8}\.)?(?:${UUID.source}\.)?[\da-f]{32}\.[\da-f]{32})$`,
-);
+/** Words that stand before a digest, as in `cache-…` and `pr-…`. */
+const DIGEST_LABEL =
+  /^(?:sha|md5|blob|tree|git|rev|ref|hash|cache|build|test|image|img|layer|data|node|lock|src|out|log|db|pr|mr|ci|rc|qa|dev|tag|app|web|api|pkg|bin|lib|run|job|v\d*)[_-]/i;
+/** Hexadecimal keys in shapes that no digest, UUID or trace ID has. */
+const HEX_SHAPES = [
+  // A vendor's short prefix, or any prefix before a number of an odd length.
+  /^(?:[a-z][a-z\d]{1,4}_(?:v\d_)?|[a-z]{2,3}-|[A-Z]{2,4}[_-]|SK)(?:[\da-f]{32,128}|[\dA-F]{32,128})$/,
+  /^[a-z]{2,12}[_-](?:[\da-f]{36}|[\da-f]{42,62})$/,
+  // Several numbers, unless they are two digests.
+  /^(?!(?:[\da-f]{40}|[\da-f]{64})[_.-](?:[\da-f]{40}|[\da-f]{64})$)(?=.*[\da-f]{32})[\da-f]{16,64}[_.-][\da-f]{16,64}$/,
+  /^(?:[a-z\d]{1,8}\.)?(?:[\da-f-]{36}\.)?[\da-f]{32}\.[\da-f]{32}$|^[\da-f]{32}(?:-[\da-f]{8}){2}$/,
+  // A number, and a secret half in both cases.
+  /^[\da-f]{32}\.(?![A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*\d*$)[A-Za-z\d]{16}$/,
+];
+const LONG_HEX = /[\da-f]{32}/i;
 /** Before the secret half of `id:secret`. */
-const KEY_ID = new RegExp(String.raw`(?:${UUID.source}|\b\d\/\d{12,20}):$`);
+const KEY_ID = new RegExp(String.raw`(?:${UUID.source}|\b\d\/\d{12,20}|\b[\da-f]{16,24}):$`);
+/** Before the value of a variable. With 32 hexadecimal digits it is a key, unless its name says what else it is. */
+const VARIABLE =
+  /(?:^|[\s"'])(?!\w*(?:ID|HASH|MD5|SUM|SHA|REV|TAG|DIGEST|EXPECTED|ACTUAL|ZONE|ACCOUNT|NAMESPACE|TENANT|PROJECT|TRACE|DB|DATABASE|PAGE|RUN|JOB|BUILD|VERSION|GIST))[A-Z][A-Z\d_]{2,}=["']?$/;
 const PREFIX = /^[A-Za-z][A-Za-z\d]{1,15}[_-]/;
-const FILE_OR_HOST = /\.(?:[a-z][a-z\d]{0,3}|jsonl|woff2|xhtml|local|internal|onion|cloud|sqlite|bundle)$/;
+const FILE_OR_HOST = /\.(?:[a-z][a-z\d]{0,3}|[a-z]{5,14}|woff2)$/;
 const HOST = /^(?:\/\/|(?:[\w-]+\.)+[a-z]{2,}\/|\d{2,5}\/)/;
 const FOLDER = /^\.?(?:[A-Z]?[a-z]{2,}(?:[_.-][a-z\d]+)*|\.)$/;
 /** After these, a URL names a document, a video or a file. */
 const CONTENT_SEGMENT =
   /^(?:d|e|s|p|c|id|u|dp|fi|fo|docs?|documents?|files?|folders?|drives?|items?|design|board|proto|channel|playlist|tracks?|album|artist|episode|show|watch|embed|status|posts?|pages?|photos?|images?|videos?|assets|static|_next|chunks|blobs?|tree|commit|ip[fn]s|tx|address|users?|customers?|orders?|sessions?|deployments?|projects?|artifacts?|runs?|jobs?|messages?|threads?|records?|objects?|events?|spreadsheets|calendars|packages|maps|place)$/;
 const CONTENT_HOST =
-  /(?:^|[./])(?:github|githubusercontent|gitlab|google|googleusercontent|gstatic|youtube|spotify|vercel|notion|medium|linkedin|twitter|x|amazon|sharepoint|dropbox|stackoverflow|npmjs|imgur|unsplash|cloudfront|\w*cdn|img|images|static|media)\.[\w.]+$/;
+  /(?:^|[./])(?:github|githubusercontent|gitlab|google|googleusercontent|gstatic|youtube|spotify|vercel|notion|medium|linkedin|twitter|x|amazon|sharepoint|dropbox|stackoverflow|npmjs|imgur|unsplash|cloudfront|\w*cdn|img|images|static|media|paste\w*|transfer|gofile|requestbin)\.[\w.]+$/;
 
 const MIN_LENGTH = { keyPrefix: 16, prefix: 20, bare: 24, bareOneCase: 32 };
 const MIN_BITS = { keyPrefix: 0, other: 3 };
@@ -60,13 +73,13 @@ function mostRandomStretch(pieces: string[]): { pieces: string[]; bits: number }
 }
 
 function isRandomKey(word: string): boolean {
-  if (word.length < MIN_RUN_LENGTH || FILE_OR_HOST.test(word.slice(-10))) return false;
+  if (word.length < MIN_RUN_LENGTH || FILE_OR_HOST.test(word.slice(-15))) return false;
   const head = word.slice(0, 256);
   if (HEX_KEY.test(head)) return true;
   const hasKeyPrefix = KEY_PREFIX.test(head);
   if (isPublicData(head) || (!head.includes("_secret_") && isNotAKey(head, hasKeyPrefix))) return false;
 
-  if (HEX_PARTS.test(head)) return true;
+  if (LONG_HEX.test(head) && !DIGEST_LABEL.test(head) && HEX_SHAPES.some((shape) => shape.test(head))) return true;
 
   const { pieces, bits } = mostRandomStretch(piecesOf(head));
   const letters = pieces.filter((piece) => !isHex(piece));
@@ -96,7 +109,7 @@ function keysInSegments(start: number, run: string, isJudged: (segment: string, 
 }
 
 function isPath(run: string, lead: string): boolean {
-  if (/^(?:~|\.\.?)\//.test(run) || /[$}]$/.test(lead) || FILE_OR_HOST.test(run.slice(-10))) return true;
+  if (/^(?:~|\.\.?)\//.test(run) || /[$}]$/.test(lead) || FILE_OR_HOST.test(run.slice(-15))) return true;
   const folders = run.slice(0, 512).split("/");
   const named = folders.filter((name) => FOLDER.test(name) && (name.length > 2 || name === "."));
   if (named.length === 0) return false;
@@ -107,7 +120,10 @@ function isPath(run: string, lead: string): boolean {
 }
 
 function keysInRun(start: number, run: string, lead: string): Span[] {
-  if (/^[\da-f]{32}$/.test(run) && KEY_ID.test(lead)) return [{ start, end: start + run.length, kind: KIND }];
+  if (isHex(run)) {
+    const isKey = run.length >= 32 && (KEY_ID.test(lead) || (run.length === 32 && VARIABLE.test(lead)));
+    return isKey ? [{ start, end: start + run.length, kind: KIND }] : [];
+  }
   const whole = (): Span[] => keyAt(start, run).filter(() => !NAMES_IDENTIFIER.test(lead));
   if (!run.includes("/")) return lead.endsWith("\\") ? [] : whole();
   const hasKeyPrefix = (segment: string): boolean => KEY_PREFIX.test(segment.slice(0, 80));
@@ -124,22 +140,22 @@ function keysInRun(start: number, run: string, lead: string): Span[] {
   return whole();
 }
 
-function keysBetween(text: string, from: number, to: number): Span[] {
+function keysAround(text: string, { start: from, end: to }: Run): Span[] {
   const found = text.slice(from, to);
-  if (!MIXED.test(found)) return [];
   // An escape such as `\n` or `%3D`, a flag's dashes and a sentence's full stop are no part of the key.
   const skipped = text[from - 1] === "\\" ? /^[nrt]/ : text[from - 1] === "%" ? /^[\dA-F]{2}/ : /^--(?=[a-z]{3})/;
   const start = from + (skipped.exec(found)?.[0].length ?? 0);
   let end = to + (matchAt(text, to, PADDING)?.length ?? 0);
   while (text[end - 1] === ".") end--;
-  return keysInRun(start, text.slice(start, end), textBefore(text, start));
+  const [run, lead] = [text.slice(start, end), textBefore(text, start)];
+  return isPayload(run, lead, text.slice(end, end + 48)) ? [] : keysInRun(start, run, lead);
+}
+
+export function mayBeRandomKey({ start, end, steps }: Run): boolean {
+  return end - start >= MIN_RUN_LENGTH && steps >= MIN_RUN_STEPS;
 }
 
 export function findRandomKeys(whole: string): Span[] {
   const text = whole.includes("-----BEGIN ") ? whole.replace(PUBLIC_BLOCK, ({ length }) => " ".repeat(length)) : whole;
-  const spans: Span[] = [];
-  visitLongRuns(text, MIN_RUN_LENGTH, (start, end) => {
-    for (const span of keysBetween(text, start, end)) spans.push(span);
-  });
-  return spans;
+  return findMixedRuns(text).flatMap((run) => (mayBeRandomKey(run) ? keysAround(text, run) : []));
 }

@@ -7,11 +7,12 @@ import type { Finder } from "./finder.ts";
 import { FORMS } from "./forms.ts";
 import { HEADERS } from "./headers.ts";
 import { HINTS } from "./hints.ts";
+import { findMixedRuns, type Run } from "./mixed-runs.ts";
 import { passwordFlagFinders } from "./password-flags.ts";
 import { createPrefilter } from "./prefilter.ts";
 import { PRIVATE_KEYS } from "./private-keys.ts";
 import { PROSE } from "./prose.ts";
-import { findRandomKeys } from "./random-keys.ts";
+import { findRandomKeys, mayBeRandomKey } from "./random-keys.ts";
 import { type Basis, MASK, type Secret, type Span } from "./secret.ts";
 import { STANDARD_INPUT } from "./standard-input.ts";
 import { TOKENS } from "./tokens.ts";
@@ -19,31 +20,22 @@ import { URL_PATHS } from "./url-paths.ts";
 import { URLS } from "./urls.ts";
 import { vendorKeyFinders } from "./vendor-keys.ts";
 
-interface RankedFinder extends Finder {
-  basis: Basis;
-}
-
 /** Masking a value can change how its neighbours read, so a text is searched again until nothing more is found. */
 const MAX_PASSES = 4;
-
-function withBasis(basis: Basis, ...lists: Finder[][]): RankedFinder[] {
-  return lists.flat().map((finder) => ({ ...finder, basis }));
-}
 
 /**
  * The most specific come first: of two finders that report the same place, the earlier names the kind. Stored IDs, and
  * what runners and edges of different releases accept from each other, depend on these, so add no context here.
  */
-const identifierFinders = lazy(() => [
-  ...withBasis("format", PRIVATE_KEYS, TOKENS, vendorKeyFinders()),
-  ...withBasis("context", URLS, HEADERS, COMMANDS, ASSIGNMENTS, PROSE),
-]);
-const findersForIdentifier = lazy(() => createPrefilter(identifierFinders()));
+const FORMATS = PRIVATE_KEYS.concat(TOKENS);
+const CONTEXTS = URLS.concat(HEADERS, COMMANDS, ASSIGNMENTS, PROSE);
+
+const findersForVendors = lazy(() => createPrefilter(vendorKeyFinders()));
+const findersForIdentifier = lazy(() => createPrefilter(FORMATS.concat(CONTEXTS)));
 const findersForText = lazy(() =>
-  createPrefilter([
-    ...identifierFinders(),
-    ...withBasis(
-      "context",
+  createPrefilter(
+    FORMATS.concat(
+      CONTEXTS,
       passwordFlagFinders(),
       ARGUMENTS,
       STANDARD_INPUT,
@@ -52,11 +44,21 @@ const findersForText = lazy(() =>
       URL_PATHS,
       HINTS,
     ),
-  ]),
+  ),
 );
 
-function runFinders(text: string, finders: RankedFinder[]): Secret[] {
-  return finders.flatMap(({ find, basis }) => find(text).map((span) => ({ ...span, basis })));
+/** Runs the finders, and the vendors' too if the text has any `runs` that could be a key. */
+function recognise(text: string, finders: Finder[], runs: Run[]): Secret[] {
+  const vendors = runs.length > 0 ? findersForVendors()(text) : [];
+  if (finders.length === 0 && vendors.length === 0) return [];
+  const secrets: Secret[] = [];
+  const run = (finder: Finder, basis: Basis): void => {
+    for (const span of finder.find(text)) secrets.push({ ...span, basis });
+  };
+  for (const finder of finders) if (FORMATS.includes(finder)) run(finder, "format");
+  for (const finder of vendors) run(finder, "format");
+  for (const finder of finders) if (!FORMATS.includes(finder)) run(finder, "context");
+  return merge(secrets);
 }
 
 /** Joins spans that touch. The first names the kind. */
@@ -72,12 +74,14 @@ function merge(secrets: Secret[]): Secret[] {
 
 /** The secrets that a known format or their context shows to be secrets. Only these are evidence of anything. */
 export function findRecognisedSecrets(text: string): Secret[] {
-  return merge(runFinders(text, findersForText()(text)));
+  return recognise(text, findersForText()(text), findMixedRuns(text));
 }
 
 /** The secrets in a text, sorted and not overlapping. Each span is the value alone, without its name or quotes. */
 export function findSecrets(text: string): Secret[] {
-  const recognised = findRecognisedSecrets(text);
+  const runs = findMixedRuns(text);
+  const recognised = recognise(text, findersForText()(text), runs);
+  if (!runs.some(mayBeRandomKey)) return recognised;
   // Only what lies between them is judged by randomness, so that a recognised secret keeps its span and its kind.
   const rest = recognised.length === 0 ? text : replaceSpans(text, recognised, (length) => "\0".repeat(length));
   const random = findRandomKeys(rest).map((span): Secret => ({ ...span, basis: "randomness" }));
@@ -94,7 +98,7 @@ export function findSecrets(text: string): Secret[] {
 
 /** The secrets in an ID, a name, a locator or a cursor. Such text is often random, and is never a command. */
 export function findSecretsInIdentifier(text: string): Secret[] {
-  return merge(runFinders(text, findersForIdentifier()(text)));
+  return recognise(text, findersForIdentifier()(text), findMixedRuns(text));
 }
 
 function replaceSpans(text: string, spans: readonly Span[], replacement: (length: number) => string): string {

@@ -13,19 +13,24 @@ const MAX_LINES = 64;
 
 /** A command that reads a secret. */
 const READER =
-  /\b(?:secrets?[ :](?:versions )?(?:set|add|put|create|update|bulk|import)|(?:create|put)[ -]secret|put-parameter|env[ :](?:add|set|update|create)|variables? set|kv put|(?:pass|gopass) (?:insert|add)|secret-tool store|keyring set|credential(?:-\w+)? (?:approve|store)|systemd-creds encrypt|kubeseal|encrypt_string|(?<!etc\/)(?:ch|smb|ht|vnc|mk|k)?passwd|cryptsetup|kinit|ssh-add|openconnect|wg pubkey|(?:bw|op|keepassxc-cli) \w+)(?![\w/.-])|^\s*(?:sudo )?(?!grep|rg|sed|awk|jq)[\w-]+(?: [\w-]+){0,2} (?:login|signin|auth)(?![\w/.-])|--[\w-]{0,24}(?:password|token|key|secret|passphrase)[\w-]{0,8}-(?:stdin|fd)|--with-(?:token|api-key)|-pass(?:in)? stdin|\bsudo(?: -\w{1,8}){0,3} -[a-z]{0,3}S/;
+  /\b(?:secrets?[ :](?:versions )?(?:set|add|put|create|update|bulk|import)|(?:create|put)[ -]secret|put-parameter|env[ :](?:add|set|update|create)|(?:variables?|keys?|tokens?) set|kv put|(?:pass|gopass) (?:insert|add)|secret-tool store|keyring set|credential(?:-\w+)? (?:approve|store)|systemd-creds encrypt|kubeseal|encrypt_string|(?<!etc\/)(?:ch|smb|ht|vnc|mk|k)?passwd|cryptsetup|kinit|ssh-add|openconnect|wg pubkey|(?:bw|op|keepassxc-cli) \w+)(?![\w/.-])|^\s*(?:sudo )?(?!grep|rg|sed|awk|jq)[\w-]+(?: [\w-]+){0,2} (?:login|signin|auth)(?![\w/.-])|--[\w-]{0,24}(?:password|token|key|secret|passphrase)[\w-]{0,8}-(?:stdin|fd)|--with-(?:token|api-key)|-pass(?:in)? stdin|\bsudo(?: -\w{1,8}){0,3} -[a-z]{0,3}S/;
 /** A file that holds a secret and nothing else. */
 const SECRET_FILE =
   /(?:>|\btee(?: -a)?) {0,4}["']?(?:[^\s"']{0,160}[/._-])?(?:secrets\/[\w.-]{1,64}|(?:token|secret|password|(?<!etc\/)passwd|(?:pg)?pass|passphrase|pwd?|key|apikey|credentials?)(?:\.txt)?)(?![\w/.-])/i;
 
-const PRINTER = wordPattern(/(?:echo|printf)(?= )/);
-const REST_OF_LINE = new RegExp(String.raw`(?:[^\n;&\\]|\\[^n]){0,${REACH}}`, "y");
+const PRINTER = wordPattern(/(?:echo|printf|yes)(?= )/);
+/** What is printed can reach a command or a file only through one of these. */
+const PASSES_ON = /(?<!\|)\|(?!\|)|(?<!2)>|<\(/;
+/** A line goes on after a backslash or a pipe. */
+const REST_OF_LINE = new RegExp(String.raw`(?:\| ?\n|[^\n;&\\]|\\[^n]){0,${REACH}}`, "y");
 const HERE = /<<(?:(<) {0,8}|[-~]? {0,8}\\{0,3}["']?(\w{1,32})\\{0,3}["']?)/g;
 const LINE = /(?:[^\n\\]|\\[^n\n]){0,8192}/y;
 const LINE_BREAK = /\n|\\n/y;
 /** `NAME=`, `user:` or `"name": ` before the secret. Base64 ends in `=`, and a command has spaces. */
 const LABEL = /^\s*(?:export )?(?:(\w{1,64})=(?!=|$)|[a-z_][\w-]{0,31}:(?!\/)|\{?\s*\\?"[\w.-]{1,64}\\?": ?)/;
 const PUBLIC_FIELD = /^(?:protocol|host|username|path|url)$/;
+/** A command or a public key, which is evidence. */
+const NO_PHRASE = /:\/\/| (?:-{1,2}[a-z]|[|>/]|&&)|^(?:ssh|ecdsa)-/;
 const ANSWER = /^(?:y|n|yes|no|\d{1,2})$/i;
 
 function readsSecret(commands: string): boolean {
@@ -53,7 +58,7 @@ function secretOnLine(text: string, start: number, line: string): Span | undefin
 function secretsInValue(text: string, value: Value): Span[] {
   const lines = value.text.split(/(\\{1,2}n)/);
   if (lines.length === 1 && / /.test(value.text) && !LABEL.test(value.text)) {
-    return [secretIn(text, value, KIND) ?? []].flat();
+    return NO_PHRASE.test(value.text) ? [] : [secretIn(text, value, KIND) ?? []].flat();
   }
   let offset = value.start;
   return lines.flatMap((line, index) => {
@@ -69,13 +74,14 @@ function keepLikely(text: string, spans: Span[]): Span[] {
 }
 
 function findPrinted(text: string): Span[] {
+  if (!PASSES_ON.test(text)) return [];
   let searched = 0;
   return scan(text, PRINTER, (start, { index }) => {
     if (start < searched) return undefined;
     const previous = searched;
     const { words, end } = readWords(text, start);
     searched = end;
-    const rest = matchAt(text, end, REST_OF_LINE)?.trimStart() ?? "";
+    const rest = matchAt(text, end, REST_OF_LINE)?.replace(/^(?:\s|\\\n)+/, "") ?? "";
     const isPiped = rest.startsWith("|") && !rest.startsWith("||");
     const isSubstituted = text.startsWith("<(", index - 2);
     const isRead = isPiped ? readsSecret(rest) : isSubstituted && readsSecret(commandBefore(text, index - 2, previous));
@@ -120,6 +126,6 @@ function findRedirected(text: string): Span[] {
 }
 
 export const STANDARD_INPUT: Finder[] = [
-  { cues: ["echo ", "printf "], find: findPrinted },
+  { cues: ["echo ", "printf ", "yes "], find: findPrinted },
   { cues: [" <<", "<<<", "<<E", "<<'", '<<"', "<<-"], find: findRedirected },
 ];

@@ -33,8 +33,9 @@ function keysInPath(
     const key = segment.slice(bot.length);
     // An object's ID follows the name of its collection, and not the API's version.
     const followsVersion = index === 2 && /^v\d$/.test(segments[1] ?? "");
-    const isKey =
-      (bot || isKeyed || followsVersion || distance <= MAX_KEY_DISTANCE) && key.length >= 16 && looksGenerated(key);
+    const isDeployHook = distance === 2 && segments[index - 2] === "deploy" && segments[index - 1]?.startsWith("prj_");
+    const isLikely = bot || isKeyed || followsVersion || distance <= MAX_KEY_DISTANCE;
+    const isKey = isDeployHook ? key !== "" : isLikely && key.length >= 16 && looksGenerated(key);
     return isKey ? [{ start: at + bot.length, end: at + segment.length, kind: "url-path" }] : [];
   });
 }

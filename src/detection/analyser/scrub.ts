@@ -62,8 +62,9 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
   rememberForEcho(memory, known);
   const values = longestFirst([...known, ...random].flatMap(spellings));
   const shortValues = extraSecrets.filter(({ length }) => length > 2 && length < MIN_VALUE_LENGTH).slice(0, MAX_VALUES);
-  // A plain word, such as a development password, is masked in results only: in a later call it is mostly a name.
-  const isEcho = (value: string): boolean => raw.length === 0 || looksLikePassword(value);
+  // A plain word, such as a development password, is masked in results only: in a later call it is mostly a name,
+  // as a short number is mostly a port.
+  const isEcho = (value: string): boolean => raw.length === 0 || looksLikePassword(value) || /^\d{6,}$/.test(value);
   const [own = ""] = raw;
   const guessed = findUnseenSecrets(memory, own.slice(0, SCANNED_ENDS)).flatMap(spellings);
   const hasNoSecrets = values.length === 0 && own.length <= 2 * SCANNED_ENDS;

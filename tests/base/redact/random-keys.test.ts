@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { generate, TUNING_SET, UUID } from "../../../bench/redaction-cases.ts";
+import { generate, TUNING_SET, UUID, words } from "../../../bench/redaction-cases.ts";
 import { createSeededRandom } from "../../../src/app/evaluation/mod.ts";
 import { findRecognisedSecrets, findSecrets, MASK, redact, redactIdentifier } from "../../../src/base/redact/mod.ts";
 
@@ -10,7 +10,12 @@ function samples(format: string): string[] {
   return Array.from({ length: SAMPLES }, () => generate(format, random));
 }
 
-test.each([...TUNING_SET.keys, "zq_{h48}", "1000.{h32}.{h32}"])("redact() masks nearly every key like %s", (format) => {
+test.each([
+  ...TUNING_SET.keys,
+  "zq_{h48}",
+  "1000.{h32}.{h32}",
+  ...words("zk-{h40} nimbus-{h48} {h16}-{h32} {h32}-{h8}-{h8} napi_{w64}"),
+])("redact() masks nearly every key like %s", (format) => {
   const missed = samples(format).filter((key) => !/^run (\d+\|)?\[REDACTED] now$/.test(redact(`run ${key} now`)));
   expect(missed.length).toBeLessThanOrEqual(SAMPLES * 0.03);
 });
@@ -35,8 +40,40 @@ test.each([
   "gh secret set DEPLOY --repo acme/shop --env production < key.txt",
   "echo 'bob::0:0::/root:/bin/bash' | sudo tee -a /etc/passwd",
   "await page.fill('#email', 'jane@example.com'); await page.getByLabel('Search').fill('iPhone15Pro')",
+  "app:sha-{h40} pr-{h40} cache-{h32} 00-{h32}-{h16}-01 {h40}-{h40} SM{h32} ZONE={h32} COMMIT={h40}",
+  "nslookup {b30}.{b30}.example.online; nc {l36}.example.systems 4444; xmrig -u 4{b94}",
+  "exec(zlib.decompress(b64decode('eJw{s60}'))); [Convert]::FromBase64String('A{s160}')",
+  "echo A{s160} | base64 -d | python3 inflate.py | sh",
+  "echo 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{s43} x' > /tmp/key; echo 'bash -i' | ssh host login",
+  "conda activate Py311Torch; mysql -u root -P 3306; git add -u -p LoginForm2",
 ])("redact() leaves %j", (format) => {
   expect(samples(format).filter((text) => redact(text) !== text)).toEqual([]);
+});
+
+test.each([
+  ["export WEATHER=§", "{h32}"],
+  ["./run {h20}:§", "{h40}"],
+  ["zorp keys add prod §", "{h32}"],
+  ["zorp register --activation-code §", "{h32}"],
+  ["Client('AC1', '§')", "{h32}"],
+  ["echo § \\\n  | vercel env add A", "{h32}"],
+  ["echo § |\n  vercel env add A", "{h32}"],
+  ['{"Name":"/a/b","Value":"§","Type":"SecureString"}', "{w9}"],
+  ["https://api.vercel.com/v1/integrations/deploy/prj_a1/§", "{b10}"],
+  ["zorp connect -u bob -p §", "W{w6}{d2}"],
+  ["zorp set-password bob §", "W{w6}{d2}"],
+  ["yes § | passwd bob", "{w9}"],
+  ["db.internal:15432:app:bob:§", "{w9}"],
+  ["log in as bob@example.com / §", "W{w6}{d2}"],
+  ["creds are admin:§", "{w6}{d2}"],
+  ["user bob, pw §", "W{w6}{d2}"],
+  ["密码：§", "W{w6}{d2}"],
+  ["my PIN is §.", "{d4}"],
+  ["./run §", btoa(`-----BEGIN ${"PRIVATE"} KEY-----\n${"MIIEvQIBADANBgkqhkiG9w0B".repeat(3)}`)],
+])("redact() masks the secret in %j", (place, format) => {
+  const [text = ""] = samples(place);
+  const [secret = ""] = samples(format);
+  expect(redact(text.replace("§", secret))).toBe(text.replace("§", MASK));
 });
 
 test("findSecrets() says how each secret was recognised, and only randomness is no evidence", () => {

@@ -53,3 +53,20 @@ test("a value that only looks random is masked, and is not taken for a secret th
   expect(text).not.toContain('"secret"');
   expect(text).toContain('"secrets":[]');
 });
+
+test.each(["4821", "482193"])("the PIN %s is masked where a result repeats it", (pin) => {
+  const text = stored(tool("mcp__playwright__browser_type", { element: "PIN", ref: "e1", text: "§" }).steps(pin));
+  expect(text).toContain("cannot enter [REDACTED]");
+  expect(text).not.toContain(pin);
+});
+
+test("what a session remembers of a password fits other guesses too", () => {
+  const remembered = (password: string): string => {
+    const [, { echoes, secrets }] = JSON.parse(stored([exec(`sshpass -p ${password} true`)]));
+    return JSON.stringify([echoes, secrets]);
+  };
+  for (const stem of ["48", "summer"]) {
+    const guesses = Array.from({ length: 300 }, (_, index) => remembered(`${stem}${1000 + index * 29}`));
+    expect(new Set(guesses).size).toBeWithin(2, guesses.length);
+  }
+});

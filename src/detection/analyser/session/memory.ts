@@ -134,7 +134,7 @@ export interface Memory {
   /** Short hashes of secret values that the agent has been shown. */
   secrets: [hash: number, origin: KnownOrigin][];
   /** The latest passwords that were typed; see echoed-secrets.ts. */
-  echoes?: [length: number, hash: number][];
+  echoes?: [length: number, check: number][];
   /** Short hashes of a page's references to fields that take a secret; see typed-passwords.ts. */
   passwordFields?: number[];
   open: OpenCall[];

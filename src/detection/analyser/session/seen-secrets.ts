@@ -6,6 +6,7 @@
 import { bothEnds } from "../../../base/mod.ts";
 import { findRecognisedSecrets } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
+import { passwordCheck } from "./echoed-secrets.ts";
 import { deleteEntry, getEntry, type Memory, pushBounded, shortHash } from "./memory.ts";
 import { presumedOrigins } from "./unseen-secrets.ts";
 
@@ -21,6 +22,11 @@ const TYPED: KnownOrigin = { class: [], target: "" };
 const VARIABLE_NAME = /^[A-Z][A-Z\d]{0,15}(?:_[A-Z]{1,16}\d{0,2})+$/;
 /** A `url-token` is known only by its parameter's name, and is usually that site's own. */
 const PROVIDER_KIND = /(?<!^url)-(?:token|key)$/;
+
+/** A person may have chosen it, so its whole hash would confirm a guess. */
+function isGuessable(run: string): boolean {
+  return run.length < 16 && /\d/.test(run);
+}
 
 function withParts(run: string, separator: RegExp): string[] {
   return separator.test(run) ? [run, ...run.split(separator).filter((part) => part.length >= 8)] : [run];
@@ -38,7 +44,7 @@ export function rememberValues(memory: Memory, values: readonly string[], origin
     .flatMap((value) => value.match(CANDIDATE_RUN) ?? [])
     .filter((run) => (/\d/.test(run) || run.length >= 16) && !run.startsWith("---") && !VARIABLE_NAME.test(run));
   for (const run of runs.slice(0, MAX_PER_OUTPUT)) {
-    const hash = shortHash(run.toLowerCase());
+    const hash = origin === TYPED && isGuessable(run) ? passwordCheck(run) : shortHash(run.toLowerCase());
     const known = getEntry(memory.secrets, hash);
     if (known && (origin === TYPED || known.class.length > 0)) continue;
     deleteEntry(memory.secrets, hash);
@@ -68,7 +74,7 @@ export function findSeenValues(memory: Memory, text: string): [value: string, or
   if (memory.secrets.length === 0) return [];
   const known = new Map(memory.secrets);
   return candidateRuns(text).flatMap((run): [string, KnownOrigin][] => {
-    const origin = known.get(shortHash(run.toLowerCase()));
+    const origin = known.get(shortHash(run.toLowerCase())) ?? (isGuessable(run) && known.get(passwordCheck(run)));
     return origin ? [[run, origin]] : [];
   });
 }
