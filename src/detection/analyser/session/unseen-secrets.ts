@@ -5,7 +5,7 @@
  */
 import { MASK } from "../../../base/redact/mod.ts";
 import type { KnownOrigin } from "../../../contracts/mod.ts";
-import { type Memory, shortHash } from "./memory.ts";
+import type { Memory } from "./memory.ts";
 
 const RUN = /[A-Za-z\d+/_!#%^*~-]{8,}={0,2}/g;
 const PIECE = /[^/_-]+/g;
@@ -76,18 +76,6 @@ export function findUnseenSecrets({ unseenSecrets: level }: Memory, text: string
     if (secret !== undefined && found.push(secret) === MAX_VALUES) break;
   }
   return found;
-}
-
-/** A temporary file's name looks random too. It is remembered by a hash, so that a later call can be linked to it. */
-export function hashRandomNames(memory: Memory, path: string): string {
-  return findUnseenSecrets(memory, path).reduce((hashed, name) => hashed.replace(name, `<${shortHash(name)}>`), path);
-}
-
-/** The remembered files, with the hashed names that this call's text spells out put back. It must not be stored. */
-export function revealRandomNames(memory: Memory, text: string): Memory["files"] {
-  const names = new Map(findUnseenSecrets(memory, text).map((name) => [`<${shortHash(name)}>`, name]));
-  if (names.size === 0) return memory.files;
-  return memory.files.map(([path, record]) => [path.replace(/<\d+>/g, (hash) => names.get(hash) ?? hash), record]);
 }
 
 /** The agent was shown this secret, and nothing records its value. */

@@ -9,8 +9,8 @@ import { type AnalysisState, newScope, type Scope } from "../state.ts";
 import { originsOf, stripTaint, UNKNOWN } from "../value-taint.ts";
 import { withBudget } from "../work-budget.ts";
 import { rememberEdits } from "./edited-files.ts";
+import { hashRandomNames, hashRandomValue } from "./hashed-names.ts";
 import { deleteEntry, type FileRecord, pushBounded } from "./memory.ts";
-import { hashRandomNames } from "./unseen-secrets.ts";
 
 const MAX_FILES = 96;
 const MAX_FILE_TEXT = 16 * 1024;
@@ -107,12 +107,13 @@ function rememberVariables(scope: Scope, scrub: Scrub, id: string): void {
       continue;
     const text = stripTaint(raw);
     const line = `${name}=${text}`;
-    const plain = text.length <= MAX_VARIABLE_TEXT && !isSecretName(name) && scrub(line, line.length) === line;
+    const mayKeep = text.length <= MAX_VARIABLE_TEXT && !isSecretName(name);
+    const plain = !mayKeep ? undefined : scrub(line, line.length) === line ? text : hashRandomValue(name, text);
     const kept = origins.map(
       (origin): KnownOrigin => scrubOrigin(state, scrub, { ...origin, via: [...(origin.via ?? []), id] }),
     );
-    if (plain || kept.length > 0)
-      pushBounded(state.memory.variables, [name, { text: plain ? text : UNKNOWN, origins: kept }], MAX_VARIABLES);
+    if (plain !== undefined || kept.length > 0)
+      pushBounded(state.memory.variables, [name, { text: plain ?? UNKNOWN, origins: kept }], MAX_VARIABLES);
   }
 }
 
@@ -122,7 +123,7 @@ export function updateMemory(scope: Scope, scrub: Scrub, id: string): void {
   rememberEdits(scope, id);
   if (state.files.size === 0) return;
   for (const [written, record] of [...state.files].slice(-4 * MAX_FILES)) {
-    const path = scrub(hashRandomNames(state.memory, stripTaint(written)), 1024);
+    const path = scrub(hashRandomNames(state.memory, scrub, stripTaint(written)), 1024);
     deleteEntry(state.memory.files, path);
     if (!record || path.startsWith("/dev/fd/")) continue;
     const kept = toStoredRecord(state, scrub, path, record);
