@@ -1,5 +1,6 @@
 import { zipChunks } from "../../../bench/zip-writer.ts";
 import { parseJson, SecopsError } from "../../../src/base/mod.ts";
+import { createJsonStream, WHOLE } from "../../../src/base/parsing/mod.ts";
 import {
   cvssScore,
   importAdvisoryBytes,
@@ -9,7 +10,6 @@ import {
 import { findChanges, wantsMovedRecords, wantsNewRecords } from "../../../src/supply-chain/feeds/mod.ts";
 import { findCheckout } from "../../../src/supply-chain/inventory/mod.ts";
 import { readManifest } from "../../../src/supply-chain/manifests/mod.ts";
-import { createJsonStream, WHOLE } from "../../../src/supply-chain/parsing/mod.ts";
 import { parsePackument, parsePypiProject } from "../../../src/supply-chain/releases/mod.ts";
 import { SAMPLES } from "../../../tests/supply-chain/manifests/samples.ts";
 import { json, lines, save, type Target, type Targets, textTarget } from "../target.ts";

@@ -2,6 +2,7 @@
 
 import type { Store } from "../../../db/mod.ts";
 import { RequestError, request, retryAfterSeconds } from "../../base/http/mod.ts";
+import { collectGarbageEagerly } from "../../base/memory/mod.ts";
 import { DAY_MS, formatTime, MIB, SecopsError } from "../../base/mod.ts";
 import { createJsonStream, JsonSyntaxError, LimitError, type Shape, WHOLE } from "../../base/parsing/mod.ts";
 import type { FeedSource } from "./settings.ts";
@@ -117,9 +118,19 @@ export async function getBytes(context: FeedContext, options: FeedRequest): Prom
   return response.kind === "body" ? { ...response, body: Buffer.concat(chunks) } : response;
 }
 
-export async function getText(context: FeedContext, options: FeedRequest): Promise<FeedResponse<string>> {
-  const response = await getBytes(context, options);
-  return response.kind === "body" ? { ...response, body: new TextDecoder().decode(response.body) } : response;
+/** The text in pieces that end with a line, since joining them would take its size again. */
+export async function getTextPieces(context: FeedContext, options: FeedRequest): Promise<FeedResponse<string[]>> {
+  const decoder = new TextDecoder();
+  const pieces: string[] = [];
+  let rest = "";
+  const response = await download(context, options, (chunk) => {
+    const text = decoder.decode(chunk, { stream: true });
+    const end = text.lastIndexOf("\n") + 1;
+    if (end > 0) pieces.push(rest + text.slice(0, end));
+    rest = end > 0 ? text.slice(end) : rest + text;
+    collectGarbageEagerly();
+  });
+  return response.kind === "body" ? { ...response, body: [...pieces, rest + decoder.decode()] } : response;
 }
 
 /** Parses the response as it arrives, and keeps only the parts that `shape` asks for. */

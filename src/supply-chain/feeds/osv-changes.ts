@@ -1,6 +1,7 @@
 /** Reads OSV's index, `modified_id.csv`, and picks the records that the store lacks or has an older copy of. */
 import { and, eq, exists, gte, isNotNull, isNull, lt, or, sql } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import { compareText, DAY_MS } from "../../base/mod.ts";
 import { optionalTime } from "../advisories/mod.ts";
 
@@ -27,8 +28,10 @@ export function compareChanges(a: Change, b: Change): number {
 }
 
 interface Changes {
-  /** The records to fetch: those after the cursor, the oldest first, and then those before it. */
+  /** The first of the records to fetch: those after the cursor, the oldest first, and then those before it. */
   wanted: Change[];
+  /** How many there are to fetch in all. */
+  total: number;
   newest: Change;
   unreadable: number;
 }
@@ -68,9 +71,17 @@ export function wantsMovedRecords({ db }: Store): IsWanted {
   return (change) => selectOutdated.get({ key: change.id.toUpperCase(), time: change.time }) !== undefined;
 }
 
-export function findChanges(index: string, at: Change, isWanted: IsWanted): Changes {
-  const changes: Changes = { wanted: [], newest: at, unreadable: 0 };
-  for (const [line] of index.matchAll(/\S[^\r\n]*/g)) {
+export function findChanges(
+  index: readonly string[],
+  { at, isWanted, limit }: { at: Change; isWanted: IsWanted; limit: number },
+): Changes {
+  const changes: Changes = { wanted: [], total: 0, newest: at, unreadable: 0 };
+  const isBeforeCursor = (change: Change): number => Number(compareChanges(change, at) <= 0);
+  function keepFirst(): void {
+    changes.wanted.sort((a, b) => isBeforeCursor(a) - isBeforeCursor(b) || compareChanges(a, b)).splice(limit);
+  }
+  for (const [line] of index.values().flatMap((piece) => piece.matchAll(/\S[^\r\n]*/g))) {
+    countStep();
     const [, date, id] = LINE.exec(line.trim()) ?? [];
     const time = optionalTime(date);
     if (time === undefined || id === undefined) {
@@ -78,9 +89,10 @@ export function findChanges(index: string, at: Change, isWanted: IsWanted): Chan
       continue;
     }
     if (compareChanges({ time, id }, changes.newest) > 0) changes.newest = { time, id };
-    if (isWanted({ time, id })) changes.wanted.push({ time, id });
+    if (!isWanted({ time, id })) continue;
+    changes.total++;
+    if (changes.wanted.push({ time, id }) > 2 * limit) keepFirst();
   }
-  const isBeforeCursor = (change: Change): number => Number(compareChanges(change, at) <= 0);
-  changes.wanted.sort((a, b) => isBeforeCursor(a) - isBeforeCursor(b) || compareChanges(a, b));
+  keepFirst();
   return changes;
 }

@@ -13,7 +13,7 @@ import {
   FeedError,
   type FeedResponse,
   getBytes,
-  getText,
+  getTextPieces,
   invalidResponse,
   missingFile,
 } from "./http.ts";
@@ -85,7 +85,7 @@ async function refresh(round: Round): Promise<void> {
   if (!isEcosystem) store.write(() => writeMeta(store, "osv_lacks_withdrawals", Number(index.kind === "missing")));
   if (index.kind !== "body") return saveState(store, feed, { checkedAt: Date.now() });
   const isWanted = isEcosystem ? wantsNewRecords(store, cursor) : wantsMovedRecords(store);
-  const { wanted, newest, unreadable } = findChanges(index.body, cursor.at, isWanted);
+  const { wanted, total, newest, unreadable } = findChanges(index.body, { at: cursor.at, isWanted, limit });
   const deadline = performance.now() + ROUND_MS;
   let [done, failed] = [0, 0];
   function advance(to: Change): void {
@@ -94,7 +94,7 @@ async function refresh(round: Round): Promise<void> {
     if (unreadable === 0 && to.time <= Date.now() && compareChanges(to, cursor.at) > 0) cursor.at = to;
   }
   try {
-    for (const change of wanted.slice(0, limit)) {
+    for (const change of wanted) {
       if (performance.now() > deadline || failed >= MAX_FAILED_RECORDS) break;
       const isStored = await importRecord(round, change.id);
       const since = cursor.owed[change.id] ?? Date.now();
@@ -104,10 +104,10 @@ async function refresh(round: Round): Promise<void> {
       done++;
       if (!isStored) failed++;
     }
-    if (done === wanted.length) advance(newest);
+    if (done === total) advance(newest);
   } finally {
-    progress.counts.waiting += wanted.length - done;
-    const isCurrent = done === wanted.length && failed + unreadable === 0;
+    progress.counts.waiting += total - done;
+    const isCurrent = done === total && failed + unreadable === 0;
     const checked = isCurrent ? { etag: index.etag, checkedAt: Date.now() } : { etag: null };
     saveState(store, feed, { cursor: JSON.stringify(cursor), ...checked });
   }
@@ -119,11 +119,15 @@ async function refresh(round: Round): Promise<void> {
 }
 
 /** A mirror may lack `[EMPTY]/`. A bucket that cannot be listed answers 403 for a file that it lacks, not 404. */
-async function getIndex(round: Round, etag: string | null): Promise<FeedResponse<string>> {
+async function getIndex(round: Round, etag: string | null): Promise<FeedResponse<string[]>> {
   const { context, ecosystem } = round;
   const isOptional = ecosystem === NO_ECOSYSTEM;
   try {
-    const index = await getText(context, { path: ecosystemPath(round, "modified_id.csv"), etag, maxBytes: 64 * MIB });
+    const index = await getTextPieces(context, {
+      path: ecosystemPath(round, "modified_id.csv"),
+      etag,
+      maxBytes: 64 * MIB,
+    });
     if (index.kind === "missing" && !isOptional) throw missingFile(context, `${ecosystem}/modified_id.csv`);
     return index;
   } catch (error) {

@@ -3,9 +3,9 @@
  */
 
 import { ProblemError, UsageError } from "../../base/mod.ts";
+import type { Budget, Shape } from "../../base/parsing/mod.ts";
 import { type Artifact, REGISTRIES, type Registry } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
-import type { Budget, Shape } from "../parsing/mod.ts";
 
 const NAMES: Record<Registry, RegExp> = {
   npm: /^(?=.{1,214}$)(?:@[\w~-][\w.~-]*\/[\w.~-]+|[\w~-][\w.~-]*)$/,
