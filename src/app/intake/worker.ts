@@ -1,15 +1,15 @@
 /** The entry point of the intake's thread. */
 import { parentPort, workerData } from "node:worker_threads";
-import { openStore } from "../../../db/mod.ts";
 import { loadConfig } from "../../base/settings/mod.ts";
 import { startEvaluationLoop } from "../../scan/watch/mod.ts";
+import { reopenStore } from "../existing-store.ts";
 import { runLive } from "../scan.ts";
 import type { FromIntake, IntakeJob, ToIntake } from "./messages.ts";
 import { createExportReceiver } from "./receive-export.ts";
 
 async function runIntake({ location, env }: IntakeJob): Promise<void> {
   const config = loadConfig(location, env);
-  using store = openStore(config.dbPath);
+  using store = reopenStore(config);
   const stop = new AbortController();
   const send = (message: FromIntake): void => parentPort?.postMessage(message);
   const warn = (warning: string): void => send({ warning });

@@ -9,7 +9,7 @@ const MAX_RECORDS = Object.values<number>(ONTOLOGY_LIMITS.batch).reduce((sum, li
 /** The size doubles after this many batches of the full size have been accepted. */
 const SUCCESSES_TO_GROW = 10;
 /** The edge's reasons for `unavailable` that a smaller batch does not help with. */
-const NOT_ABOUT_SIZE = /daily quota|is full|lacks a migration/;
+const NOT_ABOUT_SIZE = /daily quota|is full|lacks a migration|removed or emptied/;
 
 interface BatchSize {
   records: number;

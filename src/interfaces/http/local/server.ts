@@ -18,6 +18,7 @@ import { automationRoutes } from "./automation-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
 import { caseRoutes } from "./case-routes.ts";
 import { findingRoutes } from "./finding-routes.ts";
+import { refuseChangesOnceLost } from "./lost-store.ts";
 import { modelRoutes } from "./model-routes.ts";
 import { otlpRoutes } from "./otlp-routes.ts";
 import { corePageRoutes } from "./page.ts";
@@ -60,7 +61,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
   const signIn = createSignIn({ signInTokens: openSignInTokens(config), allowedHosts, port: () => port });
   const intake = startIntake(store, config, warn);
   const http = createHttpApp({
-    routes: [
+    routes: refuseChangesOnceLost(store, [
       ...sharedRoutes(ontology, control),
       ...findingRoutes(app),
       ...sessionRoutes(app),
@@ -73,8 +74,8 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...taskRoutes(app),
       ...modelRoutes(app, ontology),
       ...actionRoutes(app, ontology),
-    ],
-    protocols: otlpRoutes(intake),
+    ]),
+    protocols: refuseChangesOnceLost(store, otlpRoutes(intake)),
     open: [...corePageRoutes(), ...signIn.routes],
     site: { server: "core", workspace },
     tokens,

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { BinaryReader } from "@bufbuild/protobuf/wire";
@@ -205,4 +205,17 @@ test("the OpenAPI document describes both routes and their token", async () => {
     paths: { "/v1/logs": operation, "/v1/traces": operation },
     components: { securitySchemes: { ingest: { description: "SECOPS_INGEST_TOKEN" } } },
   });
+});
+
+test("a server whose store is lost acknowledges no export and no change, and still tells of the loss", async () => {
+  const { machine, url } = await start();
+  expect((await post(`${url}/v1/logs`, INCIDENT)).status).toBe(200);
+  const [{ id }] = await waitForFindings(machine);
+  const headers = { authorization: `Bearer ${TOKENS.operator}`, "content-type": "application/json" };
+  const triage = () => fetch(`${url}/api/v1/findings/${id}`, { method: "PATCH", headers, body: '{"status":"closed"}' });
+  expect((await triage()).status).toBe(200);
+  rmSync(join(machine.data, "secops.db"));
+  expect([(await post(`${url}/v1/logs`, INCIDENT)).status, (await triage()).status]).toEqual([503, 503]);
+  expect(await (await get(`${url}/api/v1/health`)).json()).toMatchObject({ warnings: [{ code: "store_gone" }] });
+  expect(existsSync(join(machine.data, "secops.db"))).toBe(false);
 });
