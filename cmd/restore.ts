@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { restore as restoreStore } from "../src/app/backup/mod.ts";
+import { listLeftOut, restore as restoreStore } from "../src/app/backup/mod.ts";
 import { messageOf } from "../src/base/mod.ts";
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
 import { restoreLines } from "../src/interfaces/cli/views/backup-views.ts";
@@ -29,7 +29,11 @@ export const restore = defineTool({
     } catch (error) {
       context.warn(`The report and the guard's policy are out of date until the next scan: ${messageOf(error)}`);
     }
-    return { value: restored, view: () => restoreLines(restored, screen) };
+    const lacking = restored.files.includes("config.toml") ? listLeftOut(dataDir) : [];
+    const warnings = lacking.map(
+      (key) => `The backup left out ${key} of config.toml, a secret. Set SECOPS_${key.toUpperCase()} in secops.env`,
+    );
+    return { value: restored, view: () => restoreLines(restored, screen), warnings };
   },
 });
 

@@ -119,3 +119,21 @@ test("a backup cannot make the policy writable by others, set a file's user ID, 
     ["link", "run.sh"],
   ]);
 });
+
+test("a secret in config.toml is left out, stays on its own machine, and is asked for on another", async () => {
+  const { machine, at, write, options } = await backedUp();
+  const config = [
+    '\uFEFFnotify_url = "http://127.0.0.1:9/fake-hook" # ours',
+    "# notify_url = '''http://127.0.0.1:9/fake-hook-old'''",
+    'osv_url = "https://example.com/osv"',
+  ].join("\r\n");
+  write("config.toml", config);
+  const { path } = await machine.json("backup", "--out", join(machine.root, "second.db"));
+  expect(fs.readFileSync(path, "latin1")).not.toContain("fake-hook");
+  await restore(path, options);
+  expect(fs.readFileSync(at("config.toml"), "utf8")).toBe(config);
+  const other = newMachine();
+  expect((await other.run("restore", path)).stderr).toContain("Set SECOPS_NOTIFY_URL");
+  const restored = fs.readFileSync(join(other.data, "config.toml"), "utf8");
+  expect(Bun.TOML.parse(restored)).toEqual({ osv_url: "https://example.com/osv" });
+});

@@ -2,8 +2,10 @@
 import { MIB } from "../../base/mod.ts";
 import { APPROVED_FILE } from "../../detection/rules/mod.ts";
 
+/** It is saved without its secrets. */
+export const CONFIG_FILE = "config.toml";
 /** A restore makes these exactly what they were. The user writes them, so a link is followed. */
-export const POLICY = ["config.toml", "rules", "suppressions.yaml", APPROVED_FILE];
+export const POLICY = [CONFIG_FILE, "rules", "suppressions.yaml", APPROVED_FILE];
 /** What actions moved or wrote. A restore adds to these folders. */
 export const ACTION_FOLDERS = ["quarantine", "publications", "disclosures", "receipts", "artifacts"];
 /** It is saved without its secrets, and restored only where there is none. */

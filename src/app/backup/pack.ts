@@ -3,11 +3,11 @@ import { Database } from "bun:sqlite";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { codeOf, messageOf } from "../../base/mod.ts";
-import { holdsSecret, readEnvFile } from "../../base/settings/mod.ts";
 import { joinBytes, listNames } from "../../response/actions/mod.ts";
 import {
   ACTION_FOLDERS,
   CHUNK_BYTES,
+  CONFIG_FILE,
   CREATE_TABLES,
   DROP_TABLES,
   ENV_FILE,
@@ -15,6 +15,7 @@ import {
   POLICY,
   TOP,
 } from "./contents.ts";
+import { configWithoutSecrets, envFileWithoutSecrets } from "./without-secrets.ts";
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK, S_IFREG } = fs.constants;
 
@@ -79,26 +80,21 @@ export function packFiles(copy: string, dataDir: string): Packed {
     }
   }
 
+  function addText(name: string, text: string): void {
+    const entry = insertEntry.run(TOP, Buffer.from(name), S_IFREG | 0o600, Math.floor(Date.now() / 1000), 0, 0);
+    insertChunk.run(entry.lastInsertRowid, 0, Buffer.from(text));
+    packed.includes.push(name);
+  }
+
   database.transaction(() => {
     for (const name of [...POLICY, ...ACTION_FOLDERS]) {
-      const place = { path: Buffer.from(join(dataDir, name)), name: Buffer.from(name), parent: TOP, depth: 1 };
-      add(place, POLICY.includes(name));
+      const path = join(dataDir, name);
+      const safe = name === CONFIG_FILE ? configWithoutSecrets(path) : undefined;
+      if (safe) addText(name, safe);
+      else add({ path: Buffer.from(path), name: Buffer.from(name), parent: TOP, depth: 1 }, POLICY.includes(name));
     }
-    const settings = settingsWithoutSecrets(dataDir);
-    if (settings === "") return;
-    const entry = insertEntry.run(TOP, Buffer.from(ENV_FILE), S_IFREG | 0o600, Math.floor(Date.now() / 1000), 0, 0);
-    insertChunk.run(entry.lastInsertRowid, 0, Buffer.from(settings));
-    packed.includes.push(ENV_FILE);
+    const settings = envFileWithoutSecrets(join(dataDir, ENV_FILE));
+    if (settings) addText(ENV_FILE, settings);
   })();
   return packed;
-}
-
-/** A secret leaves a comment, so that whoever restores the file sees what to set again. */
-function settingsWithoutSecrets(dataDir: string): string {
-  const lines = [...readEnvFile(join(dataDir, ENV_FILE))].map(([name, value]) => {
-    if (!name.startsWith("SECOPS_") || holdsSecret(name, value)) return `# ${name} was left out of the backup\n`;
-    const quote = value.includes('"') ? "'" : '"';
-    return `${name}=${quote}${value}${quote}\n`;
-  });
-  return lines.join("");
 }

@@ -3,8 +3,9 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileStamp, makePrivateFolder } from "../../base/files/mod.ts";
 import { matchesFingerprint, moveTree, readTree } from "../../response/actions/mod.ts";
-import { ACTION_FOLDERS, ENV_FILE, POLICY } from "./contents.ts";
+import { ACTION_FOLDERS, CONFIG_FILE, ENV_FILE, POLICY } from "./contents.ts";
 import { fsyncPath, pathExists } from "./files.ts";
+import { configWithoutSecrets } from "./without-secrets.ts";
 
 const MAX_COMPARED_BYTES = 16 * 1024 * 1024;
 
@@ -27,7 +28,7 @@ export function placeFiles(unpacked: string, dataDir: string): Placed {
     if (pathExists(restored)) move(restored, present);
   }
 
-  for (const name of POLICY) replace(name, hasSameContent);
+  for (const name of POLICY) replace(name, name === CONFIG_FILE ? isSameConfig : hasSameContent);
   for (const folder of ACTION_FOLDERS.filter((name) => files.includes(name))) {
     for (const name of readdirSync(join(unpacked, folder))) replace(join(folder, name), isSameItem);
   }
@@ -56,6 +57,17 @@ function hasSameContent(restored: string, present: string): boolean {
     names.length === readdirSync(present).length &&
     names.every((name) => hasSameContent(join(restored, name), join(present, name)))
   );
+}
+
+/** One that differs only by the secrets that the backup left out stays, and keeps them. */
+function isSameConfig(restored: string, present: string): boolean {
+  if (hasSameContent(restored, present)) return true;
+  try {
+    return configWithoutSecrets(present) === readFileSync(restored, "utf8");
+  } catch {
+    // A file that cannot be read is what a restore is for.
+    return false;
+  }
 }
 
 function isSameItem(restored: string, present: string): boolean {

@@ -14,5 +14,6 @@ export { findDataDir, findDbPath } from "./data-folder.ts";
 export { readEnvFile } from "./env-file.ts";
 export { ENVIRONMENT_ONLY, KNOWN_SETTINGS, SETTINGS_BY_TOPIC } from "./known-settings.ts";
 export { localUser } from "./local-user.ts";
+export { readOptionalText } from "./optional-text.ts";
 export { type RetentionPeriods, readRetentionPeriods } from "./retention-periods.ts";
 export { readSettings, type Settings } from "./settings.ts";
