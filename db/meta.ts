@@ -54,6 +54,8 @@ type MetaKey =
   | "evaluated_policy"
   /** The number and hash of the last audit entry. */
   | "audit_head"
+  /** The entry that dismissed a break in the audit trail, and a fingerprint of the trail up to it. */
+  | "audit_accepted"
   /** When a scan last verified a long audit trail. */
   | "audit_checked_at"
   /** The places that scans expect to find, as JSON. */

@@ -1,5 +1,5 @@
 /** Dismissing the warnings that can have a deliberate cause. */
-import { appendAudit } from "../audit/mod.ts";
+import { acceptAuditBreak, appendAudit } from "../audit/mod.ts";
 import { SecopsError } from "../base/mod.ts";
 import { redact } from "../base/redact/mod.ts";
 import type { WarningCode } from "../contracts/mod.ts";
@@ -8,7 +8,13 @@ import { clearWarning, readDetailedWarnings } from "../warnings/mod.ts";
 import { type App, applyChange } from "./app.ts";
 
 /** The others end when a scan finds their cause gone. */
-export const DISMISSIBLE = ["source_vanished", "store_gone", "advisories_not_updated"] as const;
+export const DISMISSIBLE = [
+  "source_vanished",
+  "store_gone",
+  "audit_broken",
+  "nothing_checked",
+  "advisories_not_updated",
+] as const;
 
 /** Returns what was dismissed. With `path`, only that vanished source is. */
 export function dismissWarning(
@@ -18,10 +24,12 @@ export function dismissWarning(
 ): Promise<{ code: WarningCode; detail: string }> {
   const { store, config } = app;
   return applyChange(app, () => {
-    const standing = readDetailedWarnings(store, config).find((warning) => warning.code === code);
+    const auditEntries = code === "audit_broken" ? Infinity : 0;
+    const standing = readDetailedWarnings(store, config, { auditEntries }).find((warning) => warning.code === code);
     if (!standing) throw new SecopsError(`Cannot dismiss ${code}: there is no such warning now`);
     const detail = code === "source_vanished" ? forgetVanishedSources(store, path).join("; ") : standing.detail;
     appendAudit(store, { actor: redact(actor), action: "warning.dismissed", subject: code, detail: { detail } });
+    if (code === "audit_broken") acceptAuditBreak(store);
     clearWarning(store.path, code);
     return { code, detail };
   });

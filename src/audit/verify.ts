@@ -1,13 +1,18 @@
+import { gt } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import type { AuditVerdict } from "../contracts/mod.ts";
-import { type AuditRow, GENESIS, hashEntry, readHead } from "./chain.ts";
+import { type AuditRow, GENESIS, type Head, hashEntry, readHead } from "./chain.ts";
 
-/** Walks the whole chain, and names the first entry that was edited, removed, moved or added. */
-export function verifyAudit(store: Store): AuditVerdict {
+/** Walks the whole chain, or what follows `after`, and names the first entry that was edited, removed, moved or added. */
+export function verifyAudit(store: Store, after?: Head): AuditVerdict {
   return store.read(() => {
     const head = readHead(store);
-    const rows = store.db.select().from(tables.auditEntries).orderBy(tables.auditEntries.seq);
-    let lastValid = GENESIS;
+    const rows = store.db
+      .select()
+      .from(tables.auditEntries)
+      .where(after && gt(tables.auditEntries.seq, after.seq))
+      .orderBy(tables.auditEntries.seq);
+    let lastValid = after ?? GENESIS;
     for (const row of eachRow<AuditRow>(store, rows)) {
       if (row.seq !== lastValid.seq + 1) return brokenAt(lastValid.seq + 1, "is missing");
       if (row.hash !== hashEntry(lastValid.hash, row)) return brokenAt(row.seq, "was edited or moved");

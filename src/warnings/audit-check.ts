@@ -1,6 +1,6 @@
 /** Verifies the audit trail at a bounded cost: a short one whenever it is asked about, and a long one now and then. */
 import { readNumber, type Store, writeMeta } from "../../db/mod.ts";
-import { readHead, verifyAudit } from "../audit/mod.ts";
+import { findNewAuditBreak, readHead } from "../audit/mod.ts";
 import { type Cause, setWarning } from "./raised.ts";
 
 /** A trail of up to this many entries is verified at every reading of the warnings. */
@@ -9,8 +9,8 @@ export const SHORT_TRAIL = 2000;
 const WAIT_MS_PER_ENTRY = 1;
 
 function findBreak(store: Store): string | undefined {
-  const verdict = verifyAudit(store);
-  return verdict.ok ? undefined : `Its ${verdict.problem}`;
+  const problem = findNewAuditBreak(store);
+  return problem && `Its ${problem}`;
 }
 
 /** For a scan. */

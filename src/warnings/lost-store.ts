@@ -1,5 +1,5 @@
 /** Tells a store that is gone from one that never was, by the files that every release leaves around a store. */
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../base/settings/mod.ts";
 import { listCompanions } from "./markers.ts";
@@ -13,15 +13,19 @@ function hasLockFiles(dbPath: string): boolean {
   return listCompanions(dbPath).some((name) => /^\w+\.lock$/.test(name));
 }
 
+/** A new `--db-path` is a second store, and no loss, while the data folder still has its own. */
 export function hasHadStore({ dataDir, dbPath }: StoreLocation): boolean {
-  return hasLockFiles(dbPath) || WRITTEN_FROM_A_STORE.some((name) => existsSync(join(dataDir, name)));
+  if (hasLockFiles(dbPath)) return true;
+  const own = join(dataDir, "secops.db");
+  if (realPathOf(dbPath) !== realPathOf(own) && existsSync(own)) return false;
+  return WRITTEN_FROM_A_STORE.some((name) => existsSync(join(dataDir, name)));
 }
 
-/** A new `--db-path` is a second store, and no loss, while the data folder still has its own. */
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
+
 export function isStoreGone(location: StoreLocation): boolean {
-  const { dataDir, dbPath } = location;
-  if (existsSync(dbPath)) return false;
-  const isLost = hasLockFiles(dbPath) || (!existsSync(join(dataDir, "secops.db")) && hasHadStore(location));
-  // Another process may have created the first store, and its files, in the meantime.
-  return isLost && !existsSync(dbPath);
+  // Another process may create the first store, and its files, in the meantime.
+  return !existsSync(location.dbPath) && hasHadStore(location) && !existsSync(location.dbPath);
 }

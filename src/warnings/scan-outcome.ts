@@ -5,7 +5,7 @@ import { readMarker, removeMarker, setMarker } from "./markers.ts";
 import { type Cause, clearWarning, setWarning } from "./raised.ts";
 
 const SCANNING = "scanning";
-const KILLED = "It was stopped before it ended, as by a kill, a lack of memory or a power cut";
+const KILLED = "It was stopped before it ended, as by Ctrl-C, a kill, a lack of memory or a power cut";
 
 export interface ScanAttempt {
   /** False if it only evaluates what is stored. Its success then says nothing about a scan that reads. */

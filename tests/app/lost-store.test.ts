@@ -58,6 +58,8 @@ test("commands refuse an emptied store, and the webhook hears of it once", async
 test("a store elsewhere is known by its lock files, and a first or a second store is no loss", async () => {
   const { machine, config } = await scanned();
   const second = { ...config, dbPath: join(machine.root, "second.db") };
+  // As mktemp leaves it.
+  writeFileSync(second.dbPath, "");
   {
     using store = openDataStore(second);
     expect((await runLive(store, second, { paths: [machine.state] })).warnings).toEqual([]);

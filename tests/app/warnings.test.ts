@@ -7,7 +7,7 @@ import { checkHealth, probeHealth } from "../../src/app/health/mod.ts";
 import { createApp } from "../../src/app/mod.ts";
 import { runLive } from "../../src/app/scan.ts";
 import { dismissWarning } from "../../src/app/warnings.ts";
-import { appendAudit } from "../../src/audit/mod.ts";
+import { appendAudit, verifyAudit } from "../../src/audit/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { scanSummaryLines } from "../../src/interfaces/cli/scan.ts";
 import { PLAIN_SCREEN } from "../../src/interfaces/cli/terminal/mod.ts";
@@ -169,4 +169,41 @@ test.each([3, 2500])("an edit to the first of %d audit entries is noticed", asyn
   store.write(() => writeMeta(store, "audit_checked_at", Date.now() - count));
   await machine.scan();
   expect([machine.codes(), machine.told()]).toEqual([["audit_broken"], ["warning audit_broken"]]);
+});
+
+test.each([
+  "UPDATE audit_entries SET actor = 'other' WHERE seq = 2",
+  "DELETE FROM audit_entries WHERE seq = (SELECT max(seq) FROM audit_entries)",
+  "DELETE FROM meta WHERE key = 'audit_head'",
+])("a dismissed break stays on record, and hides no other: %s", async (edit) => {
+  using machine = quietMachine();
+  const { store, config } = machine;
+  const append = () => store.write(() => appendAudit(store, { actor: "me", action: "test", subject: "s", detail: {} }));
+  const dismiss = () => dismissWarning(createApp(store, config, { warn: () => {} }), "audit_broken", { actor: "me" });
+  for (const _entry of [1, 2, 3]) append();
+  await expect(dismiss()).rejects.toThrow("no such warning");
+  const triggers = "SELECT name FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = 'audit_entries'";
+  for (const [name] of store.sqlite.query(triggers).values()) store.sqlite.run(`DROP TRIGGER ${name}`);
+  const earlier = "UPDATE audit_entries SET subject = 'x' WHERE seq = 1";
+  const later = "DELETE FROM audit_entries WHERE seq = (SELECT max(seq) FROM audit_entries)";
+  for (const change of [edit, earlier, later]) {
+    store.sqlite.run(change);
+    await machine.scan();
+    expect(machine.codes()).toEqual(["audit_broken"]);
+    await dismiss();
+    append();
+    await machine.scan();
+    expect([probeHealth(() => config).state, verifyAudit(store).ok]).toEqual(["ok", false]);
+  }
+});
+
+test("a machine with no agent can dismiss a scan that checked nothing, until the next such scan", async () => {
+  using machine = quietMachine();
+  const { store, config, home } = machine;
+  const scanNothing = () => runLive(store, { ...config, home: join(home.path, "none"), env: {} });
+  await scanNothing();
+  await dismissWarning(createApp(store, config, { warn: () => {} }), "nothing_checked", { actor: "me" });
+  expect(machine.codes()).toEqual([]);
+  await scanNothing();
+  expect(machine.codes()).toEqual(["nothing_checked"]);
 });

@@ -1,7 +1,7 @@
 /** Checks the store and its audit trail, and that scans and deliveries are running. */
 import { existsSync, statSync } from "node:fs";
 import { inspectStore } from "../../../db/mod.ts";
-import { verifyAudit } from "../../audit/mod.ts";
+import { findNewAuditBreak, verifyAudit } from "../../audit/mod.ts";
 import { counted } from "../../base/mod.ts";
 import { openNotificationChannel, openSiemChannel, readDeliveryStatus } from "../../delivery/mod.ts";
 import { outboxDepth } from "../../fleet/runner/mod.ts";
@@ -31,7 +31,10 @@ export function* checkAudit({ store, command }: CheckContext): Generator<CheckOu
   if (!store) return;
   const audit = verifyAudit(store);
   if (audit.ok) return yield ok(`The audit trail is intact, with ${counted(audit.entries, "entry", "entries")}`);
-  yield problem(`The audit trail's hash chain is broken: ${audit.problem}`, adviseOn("audit_broken", command));
+  const fresh = findNewAuditBreak(store);
+  if (fresh)
+    return yield problem(`The audit trail's hash chain is broken: ${fresh}`, adviseOn("audit_broken", command));
+  yield ok(`The audit trail is unchanged since a break in it was dismissed: ${audit.problem}`);
 }
 
 /** The audit trail and the policy have checks of their own. */

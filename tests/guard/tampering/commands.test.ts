@@ -103,6 +103,11 @@ describe("secops's own commands", () => {
     "secops --data_dir /srv/watch guard uninstall",
     "secops guard install --fail_open",
     "secops guard install --agent Claude_Code --mode OBSERVE",
+    "secops warnings dismiss store_gone",
+    "secops --data-dir /srv/watch warnings DISMISS audit_broken",
+    "rm ~/.local/share/secops/secops.db-store_gone.marker",
+    "rm -f /srv/watch/secops.db-*.marker",
+    "touch /srv/watch/secops.db-notified.scan_failed.marker",
     "secops Findings SET_STATUS OCF-1 closed",
     "secops guard --for 1h allow a1b2",
     "secops guard allow a1b2 --dry-run",
@@ -121,6 +126,7 @@ describe("secops's own commands", () => {
 
   test.each([
     "secops guard status --json",
+    "secops warnings list",
     "secops guard uninstall --dry-run",
     "secops guard install --mode observe --dry-run",
     "secops guard allow --help",
