@@ -116,8 +116,8 @@ export const RESEARCH: Targets = {
     call(input, folder) {
       using store = openEmptyStore(folder);
       const at = { time: 0, id: "" };
-      findChanges(`${input}`, at, wantsNewRecords(store, { at, owed: {} }));
-      findChanges(`${input}`, at, wantsMovedRecords(store));
+      for (const isWanted of [wantsNewRecords(store, { at, owed: {} }), wantsMovedRecords(store)])
+        findChanges([`${input}`], { at, isWanted, limit: 1 });
     },
   },
 };

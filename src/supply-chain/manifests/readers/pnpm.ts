@@ -1,4 +1,5 @@
 import { cannotRead } from "../../../base/files/mod.ts";
+import { countStep } from "../../../base/memory/mod.ts";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
 import { eachValue, fields, packed, unpack, unpackFields } from "../../../base/parsing/mod.ts";
 import { classifyRoles } from "../dependency-roles.ts";
@@ -40,6 +41,7 @@ function readDocument(source: ManifestFile, lock: Fields): Iterable<ManifestEntr
   const packages = fieldsOf(lock.packages);
   // From version 7, the graph is in `snapshots`, which has a node for each package and set of peer dependencies.
   const nodes = layout >= 7 ? fieldsOf(lock.snapshots) : packages;
+  const keys = listKeys(nodes, packages);
   const resolve = (record: unknown, tables: string[]): string[] =>
     tableEntries(record, tables).flatMap(([name, value]) => {
       const ref = scalarText(isFields(value) ? value.version : value);
@@ -55,18 +57,6 @@ function readDocument(source: ManifestFile, lock: Fields): Iterable<ManifestEntr
   const getRole = classifyRoles({ runtime: wanted(RESOLVED_TABLES), dev: wanted(TOOL_TABLES) }, (key) =>
     resolve(unpack(nodes[key]), RESOLVED_TABLES),
   );
-  const withoutPeers = (key: string): string => key.split("(", 1)[0] ?? "";
-  const withPeers = new Set(
-    Object.keys(nodes)
-      .filter((key) => key.includes("("))
-      .map(withoutPeers),
-  );
-  const keys = [
-    ...Object.keys(nodes),
-    ...Object.keys(packages).filter(
-      (key) => !Object.hasOwn(nodes, withoutPeers(key)) && !withPeers.has(withoutPeers(key)),
-    ),
-  ];
   const isBare = (importer: unknown): boolean => Bun.deepEquals(unpack(importer), {});
   if (keys.length === 0 && !importers.some(isBare)) requireEmptyProject(source);
 
@@ -86,6 +76,22 @@ function readDocument(source: ManifestFile, lock: Fields): Iterable<ManifestEntr
       },
     ];
   });
+}
+
+function withoutPeers(key: string): string {
+  return key.split("(", 1)[0] ?? "";
+}
+
+/** The graph's nodes, and the packages that have none. */
+function listKeys(nodes: Fields, packages: Fields): string[] {
+  const keys = Object.keys(nodes);
+  if (nodes === packages) return keys;
+  const withPeers = new Set(keys.filter((key) => key.includes("(")).map(withoutPeers));
+  for (const key of Object.keys(packages)) {
+    countStep();
+    if (!Object.hasOwn(nodes, withoutPeers(key)) && !withPeers.has(withoutPeers(key))) keys.push(key);
+  }
+  return keys;
 }
 
 /** Version 5 writes `name/1.0.0_peer@2.0.0`, and later ones `name@1.0.0`. */
