@@ -1,6 +1,7 @@
 /**
  * Plants secrets in transcripts, scans them, pushes the findings to a mock SIEM, and searches every byte that was stored
- * or sent. The argument is the checkout to measure, by default this one. The method is in docs/internals/measurements.md.
+ * or sent. The first argument is the checkout that scans, by default this one. With a second, that checkout upgrades the
+ * store and pushes, after the transcripts are deleted. The method is in docs/internals/measurements.md.
  */
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,6 +11,7 @@ import { type CaseSet, generate, type Place, TUNING_SET } from "./redaction-case
 import { LATER_SET } from "./redaction-later-cases.ts";
 
 const ROOT = process.argv[2] ?? join(import.meta.dir, "..");
+const PUSHING_ROOT = process.argv[3] ?? ROOT;
 const SETS = { tuning: TUNING_SET, later: LATER_SET };
 const SEED = 18;
 /** So much of a secret counts as a leak. */
@@ -53,15 +55,16 @@ async function scanAndPush(planted: Planted[]): Promise<{ stored: string; sent: 
       steps: startingAt(Date.now() - 3_600_000, place.steps(secret)),
     }));
     writeState(state, sessions, "sqlite");
-    const env = { HOME: scratch, SECOPS_SIEM_URL: siem.url.href, SECOPS_SIEM_TOKEN: "mock" };
-    for (const words of [
-      ["live", state],
-      ["siem", "push"],
-    ]) {
-      const command = [process.execPath, join(ROOT, "cmd/secops.ts"), ...words, "--data-dir", data];
+    const siemSettings = { SECOPS_SIEM_URL: siem.url.href, SECOPS_SIEM_TOKEN: "mock" };
+    const run = async (root: string, ...words: string[]): Promise<void> => {
+      const command = [process.execPath, join(root, "cmd/secops.ts"), ...words, "--data-dir", data];
+      const env = { HOME: scratch, ...(words[0] === "siem" && siemSettings) };
       const status = await Bun.spawn(command, { env, cwd: scratch, stdout: "ignore" }).exited;
       if (status !== 0) throw new Error(`Cannot measure leaks: "secops ${words[0]}" exited with ${status}`);
-    }
+    };
+    await run(ROOT, "live", state);
+    rmSync(state, { recursive: true });
+    await run(PUSHING_ROOT, "siem", "push");
     const files = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
     const stored = files.map((file) => readFileSync(join(file.parentPath, file.name), "latin1")).join("\n");
     if (!sent.includes("setup.sh")) throw new Error("Cannot measure leaks: the SIEM got no evidence");

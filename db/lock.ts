@@ -17,7 +17,7 @@ export async function acquireLock(
   onWait: () => void,
   signal?: AbortSignal,
 ): Promise<Disposable> {
-  const path = `${realpathSync(store.path)}-${name}.lock`;
+  const path = lockPath(store, name);
   createPrivateFile(path);
   for (let attempt = 0; ; attempt++) {
     const holder = tryLock(path);
@@ -28,9 +28,21 @@ export async function acquireLock(
   }
 }
 
+/** Like `acquireLock`, for work that must end before this process can do anything else. */
+export function waitForLock(store: Pick<Store, "path">, name: string, onWait: () => void): Disposable {
+  const path = lockPath(store, name);
+  createPrivateFile(path);
+  for (let attempt = 0; ; attempt++) {
+    const holder = tryLock(path);
+    if (holder) return { [Symbol.dispose]: () => holder.close() };
+    if (attempt === 0) onWait();
+    Bun.sleepSync(RETRY_MS);
+  }
+}
+
 /** Whether any process holds a lock now. It creates no file. */
 export function isLockHeld(store: Pick<Store, "path">, name: string): boolean {
-  const path = existsSync(store.path) && `${realpathSync(store.path)}-${name}.lock`;
+  const path = existsSync(store.path) && lockPath(store, name);
   if (!path || !existsSync(path)) return false;
   using reader = new Database(path, { readonly: true });
   try {
@@ -52,6 +64,10 @@ export function lockCreation(storePath: string): Disposable | undefined {
     Bun.sleepSync(RETRY_MS);
   }
   return undefined;
+}
+
+function lockPath(store: Pick<Store, "path">, name: string): string {
+  return `${realpathSync(store.path)}-${name}.lock`;
 }
 
 function tryLock(path: string): Database | undefined {

@@ -44,6 +44,9 @@ type MetaKey =
   /** How far scans have compared calls with those that the guard judged, and each runtime's latest outage. */
   | "guard_liveness"
   | "analyser_version"
+  /** The version of the redactor that all stored text has been through, and that the file was last compacted for. */
+  | "redactor_version"
+  | "compacted_version"
   /** The policy that the audit trail last recorded, and its items. */
   | "policy_hash"
   | "policy_manifest"

@@ -9,6 +9,7 @@ import sessionDetails from "../migrations/core/0006_session_details.sql" with { 
 import otlp from "../migrations/core/0007_otlp.sql" with { type: "text" };
 import machines from "../migrations/core/0008_machines.sql" with { type: "text" };
 import { SecopsError } from "../src/base/mod.ts";
+import { REDACTOR_VERSION } from "../src/base/redact/mod.ts";
 import { writeMeta } from "./meta.ts";
 import type { Store } from "./store.ts";
 
@@ -65,7 +66,10 @@ export function migrate(store: Store): void {
       // One statement at a time, so that the first to fail stops the rest.
       for (const statement of migration.split("--> statement-breakpoint")) store.sqlite.run(statement.trim());
     }
-    if (version === 0) writeMeta(store, "asset_key", randomBytes(16).toString("hex"));
+    if (version === 0) {
+      writeMeta(store, "asset_key", randomBytes(16).toString("hex"));
+      for (const key of ["redactor_version", "compacted_version"] as const) writeMeta(store, key, REDACTOR_VERSION);
+    }
     store.sqlite.run(`PRAGMA application_id = ${APPLICATION_ID}`);
     store.sqlite.run(`PRAGMA user_version = ${MIGRATIONS.length}`);
   });

@@ -2,7 +2,7 @@
 export { readCursor, writeCursors } from "./cursors.ts";
 export { explainStoreError } from "./errors.ts";
 export { isBlankStore, isInPlace, requireInPlace } from "./in-place.ts";
-export { acquireLock, isLockHeld, lockCreation } from "./lock.ts";
+export { acquireLock, isLockHeld, lockCreation, waitForLock } from "./lock.ts";
 export { incrementCounter, readMeta, readNumber, writeMeta } from "./meta.ts";
 export { inspectStore, openStore } from "./open.ts";
 export { placeholders } from "./placeholders.ts";

@@ -92,7 +92,8 @@ function isSet(config: Config, name: `SECOPS_${string}`): boolean {
 
 function isMatchingDue(store: Store): boolean {
   const revision = readNumber(store, "revision");
-  return readNumber(store, "matched_revision") !== revision || (revision > 0 && !readNumber(store, "cvss4_rated"));
+  const hasOldAdvisories = !readNumber(store, "cvss4_rated") || !readNumber(store, "packages_respelled");
+  return readNumber(store, "matched_revision") !== revision || (revision > 0 && hasOldAdvisories);
 }
 
 async function updateMatches(store: Store, { run, pause, strict, warn }: AfterChangeOptions): Promise<MatchResult> {

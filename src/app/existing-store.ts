@@ -1,11 +1,12 @@
 /** Opens a data folder's store, without ever taking a lost store for a new one. */
 import { constants, copyFileSync, existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { isBlankStore, lockCreation, openStore, type Store } from "../../db/mod.ts";
+import { explainStoreError, isBlankStore, lockCreation, openStore, type Store, writeMeta } from "../../db/mod.ts";
 import { fileStamp } from "../base/files/mod.ts";
 import { SecopsError } from "../base/mod.ts";
 import { hasHadStore, isStoreGone, listMarkers, type StoreLocation, setWarning } from "../warnings/mod.ts";
 import type { App } from "./app.ts";
+import { redactStored } from "./redact-stored/mod.ts";
 
 /** The store, or undefined if there is none yet. On the command line, reading `app.store` would create one. */
 export function findExistingStore(app: App): Store | undefined {
@@ -50,15 +51,30 @@ export function refuseUnsoundStore(location: StoreLocation): void {
   );
 }
 
-/** Opens the store, or creates it. One that replaces a lost store starts with a warning, which stands until dismissed. */
-export function openDataStore(location: StoreLocation): Store {
+/** Opens the store, or creates it. What an earlier release stored is redacted again before anything can show it. */
+export function openDataStore(location: StoreLocation, warn: (message: string) => void): Store {
+  const store = openOrReplace(location);
+  try {
+    redactStored(store, { dataDir: location.dataDir, warn });
+  } catch (error) {
+    store[Symbol.dispose]();
+    throw explainStoreError(error, location.dbPath);
+  }
+  return store;
+}
+
+/** A store that replaces a lost one starts with a warning, which stands until dismissed. */
+function openOrReplace(location: StoreLocation): Store {
   refuseHalfRestored(location);
   if (!isStoreGone(location) && !isEmptied(location)) return openStore(location.dbPath);
   // If another process is replacing the store, the file is blank until it has finished.
   using _lock = lockCreation(location.dbPath);
   refuseUnsoundStore(location);
   if (!existsSync(location.dbPath)) recordLoss(location);
-  return openStore(location.dbPath);
+  const store = openStore(location.dbPath);
+  // Nothing says any more which release wrote the lost store's files.
+  store.write(() => writeMeta(store, "redactor_version", 0));
+  return store;
 }
 
 /** Another connection for a process that has the store open. It never creates one. */

@@ -116,7 +116,14 @@ export type AuditPage = Static<typeof AuditPageSchema>;
 
 /** `entries` counts the valid entries. */
 export const AuditVerdictSchema = Type.Union([
-  Type.Object({ ok: Type.Literal(true), entries: Count, head: Text }),
+  Type.Object({
+    ok: Type.Literal(true),
+    entries: Count,
+    head: Text,
+    redacted: Type.Optional(
+      Type.Integer({ description: "Entries whose secrets an upgrade masked, and a later entry vouches for" }),
+    ),
+  }),
   Type.Object({ ok: Type.Literal(false), entries: Count, first_bad_entry: Count, problem: Text }),
 ]);
 export type AuditVerdict = Static<typeof AuditVerdictSchema>;

@@ -1,9 +1,9 @@
 /** `findings.json` and its timestamped copies. One writer at a time holds the report lock. */
-import { closeSync, existsSync, openSync, readSync, statSync, utimesSync } from "node:fs";
+import { existsSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { max } from "drizzle-orm";
 import { acquireLock, inspectStore, readMeta, type Store, tables, writeMeta, writeWhenFree } from "../../db/mod.ts";
-import { fileStamp, pruneFolder, type Retention, replaceInSteps } from "../base/files/mod.ts";
+import { fileStamp, pruneFolder, type Retention, readChunks, replaceInSteps } from "../base/files/mod.ts";
 import { MIB } from "../base/mod.ts";
 import { findingsJson } from "./json.ts";
 import { listFindings } from "./list.ts";
@@ -117,17 +117,5 @@ function unusedSnapshotName(folder: string): string {
   for (let time = Date.now(); ; time++) {
     const name = `OCF-${fileStamp(time)}.json`;
     if (!existsSync(join(folder, name))) return name;
-  }
-}
-
-function* readChunks(path: string): Generator<Uint8Array> {
-  const file = openSync(path, "r");
-  const buffer = new Uint8Array(256 * 1024);
-  try {
-    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
-      yield buffer.subarray(0, size);
-    }
-  } finally {
-    closeSync(file);
   }
 }

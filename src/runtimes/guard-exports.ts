@@ -17,6 +17,7 @@ export { type CallResult, callEvent, resultEvent } from "./shared/records/events
 export { stringOf } from "./shared/records/json.ts";
 export type { SessionFolders } from "./shared/records/session-folders.ts";
 export {
+  decisionId,
   GUARD_LOG,
   type GuardDecision,
   type GuardFault,

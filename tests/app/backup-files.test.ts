@@ -74,10 +74,10 @@ test("a restore that stops halfway keeps other commands out until it is run agai
   fs.rmSync(at("quarantine"), { recursive: true });
   fs.writeFileSync(at("quarantine"), "in the way");
   await expect(restore(backup.path, options)).rejects.toThrow("quarantine");
-  expect(() => openDataStore(location)).toThrow("a restore has not finished");
+  expect(() => openDataStore(location, console.error)).toThrow("a restore has not finished");
   fs.rmSync(at("quarantine"));
   await restore(backup.path, options);
-  using _store = openDataStore(location);
+  using _store = openDataStore(location, console.error);
   expect(fs.existsSync(at(`${ITEM}/run.sh`))).toBe(true);
 });
 

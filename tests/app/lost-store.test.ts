@@ -36,7 +36,9 @@ test.each(Object.keys(EMPTY))("a store with %s is refused, and no file changes",
   const contents = () =>
     filesUnder(machine.data).flatMap((path) => (path.endsWith(".lock") ? [] : [path, readFileSync(path)]));
   const before = contents();
-  expect(() => openDataStore(config)).toThrow(/it is empty.*secops restore FILE.*replay.*dismiss store_gone/);
+  expect(() => openDataStore(config, console.error)).toThrow(
+    /it is empty.*secops restore FILE.*replay.*dismiss store_gone/,
+  );
   expect(probeHealth(() => config).state).toBe("critical");
   expect(contents()).toEqual(before);
 });
@@ -61,18 +63,18 @@ test("a store elsewhere is known by its lock files, and a first or a second stor
   // As mktemp leaves it.
   writeFileSync(second.dbPath, "");
   {
-    using store = openDataStore(second);
+    using store = openDataStore(second, console.error);
     expect((await runLive(store, second, { paths: [machine.state] })).warnings).toEqual([]);
   }
   const elsewhere = { ...second, dataDir: join(machine.root, "new") };
   truncateSync(second.dbPath);
-  expect(() => openDataStore(elsewhere)).toThrow("it is empty");
+  expect(() => openDataStore(elsewhere, console.error)).toThrow("it is empty");
   rmSync(second.dbPath);
   expect(readWarnings(undefined, elsewhere)).toMatchObject([{ code: "store_gone" }]);
 
   const first = { ...elsewhere, dbPath: join(machine.root, "first.db") };
   writeFileSync(first.dbPath, "");
-  using store = openDataStore(first);
+  using store = openDataStore(first, console.error);
   expect(readWarnings(store, first)).toEqual([]);
 });
 
@@ -96,7 +98,7 @@ test("a store that has gone warns until it is dismissed, keeps its report, and i
 test.each([rmSync, truncateSync])("a store that is lost while it is open is not scanned into (%#)", async (lose) => {
   const { machine, config, report } = await scanned();
   const before = readFileSync(report, "utf8");
-  using store = openDataStore(config);
+  using store = openDataStore(config, console.error);
   lose(config.dbPath);
   await expect(runLive(store, config, { paths: [machine.state] })).rejects.toThrow("removed or emptied");
   expect(readWarnings(store, config)).toMatchObject([{ code: "store_gone" }]);

@@ -66,7 +66,7 @@ export class Context implements App, Disposable {
   get store(): Store {
     if (this.#store) return this.#store;
     if (!this.location.dbPath) makePrivateFolder(this.config.dataDir);
-    this.#store = openDataStore(this.config);
+    this.#store = openDataStore(this.config, this.warn);
     // Whatever a command prints from a store that replaced a lost one is incomplete.
     const lost = toDetailedWarnings(listRaised(this.config.dbPath)).find(({ code }) => code === "store_gone");
     if (lost) this.warn(warningLine(lost, this.command));

@@ -21,7 +21,12 @@ export function verdictResult(verdict: AuditVerdict): Result {
     return { value: { ...verdict, error }, view: () => [], errors: [error] };
   }
   const summary = `The audit trail is intact: ${counted(verdict.entries, "entry", "entries")}.`;
-  return { value: verdict, view: () => [summary, `Head: ${verdict.head}`] };
+  const redacted = verdict.redacted
+    ? [
+        `Secrets were masked afterwards in ${verdict.redacted} of them. The audit.redacted entries say when, and in which.`,
+      ]
+    : [];
+  return { value: verdict, view: () => [summary, ...redacted, `Head: ${verdict.head}`] };
 }
 
 export function accessLogResult(latest: LatestAccess): Result {

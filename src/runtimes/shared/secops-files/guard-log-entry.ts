@@ -1,4 +1,5 @@
-import type { Severity } from "../../../base/mod.ts";
+import { sha256Json } from "../../../base/hash/mod.ts";
+import type { Fields, Severity } from "../../../base/mod.ts";
 import type { Effect } from "../../../contracts/mod.ts";
 
 /** Where the guard's log is in the data folder. Its files are named after their creation time and never renamed. */
@@ -32,3 +33,8 @@ export interface GuardFault {
 
 /** One line of the log. `time` is RFC 3339. */
 export type GuardLogEntry = (GuardDecision | GuardFault) & { time: string; runtime: string };
+
+/** A hash of the line, which a line that was redacted afterwards keeps as `id`. */
+export function decisionId(line: Fields): string {
+  return typeof line.id === "string" && /^[0-9a-f]{24}$/.test(line.id) ? line.id : sha256Json(line, 24);
+}

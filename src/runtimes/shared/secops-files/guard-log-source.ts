@@ -3,7 +3,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { Value } from "@sinclair/typebox/value";
-import { sha256Json } from "../../../base/hash/mod.ts";
 import type { Fields } from "../../../base/mod.ts";
 import { formatTime, HOUR_MS } from "../../../base/mod.ts";
 import {
@@ -21,7 +20,7 @@ import { SKIP_REASONS } from "../records/parser.ts";
 import { parseTimestamp } from "../records/time.ts";
 import { fileSource } from "../stream/file-source.ts";
 import { describeReadError, isNotFound } from "../stream/read-errors.ts";
-import { GUARD_LOG } from "./guard-log-entry.ts";
+import { decisionId, GUARD_LOG } from "./guard-log-entry.ts";
 
 const FAULT = "guard-fault";
 
@@ -45,7 +44,7 @@ function readDecision(record: Fields, origin: Pick<StoredEvent, "runtime" | "tim
     ...origin,
     ...outcome,
     ...(code && { reason: `${outcome.reason} (allowance ${code})` }),
-    id: sha256Json(record, 24),
+    id: decisionId(record),
     session: session || null,
     session_key: null,
     thread,

@@ -1,0 +1,14 @@
+import { closeSync, openSync, readSync } from "node:fs";
+
+/** Each chunk is valid only until the next is read. */
+export function* readChunks(path: string): Generator<Uint8Array> {
+  const file = openSync(path, "r");
+  const buffer = new Uint8Array(256 * 1024);
+  try {
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+      yield buffer.subarray(0, size);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
