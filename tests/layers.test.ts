@@ -125,6 +125,8 @@ test("a module is imported from outside only through its mod.ts", () => {
     file === "src/findings/guard-decision.ts" ||
     // The guard is bundled for Node, which cannot load the SQLite readers that the runtimes' mod.ts brings.
     (file.startsWith("src/guard/") && target === "src/runtimes/guard-exports.ts") ||
+    // Every command that opens the store loads this, and most need no reader.
+    (file === "src/app/redact-stored/files.ts" && target === "src/runtimes/guard-exports.ts") ||
     (file === "src/guard/openclaw-plugin/hooks.ts" && target === "src/guard/hook/settings-files.ts") ||
     // A command loads its own use cases and views, and no others.
     ["src/app", "src/interfaces/cli"].includes(moduleOf(target)) ||

@@ -19,7 +19,7 @@ import { newOutcome, type Outcome, type ScenarioContext } from "./machine.ts";
 import { enterNamespace, unmountDisks } from "./namespace.ts";
 import { killedRestore } from "./restore.ts";
 import { deliberateCorruption } from "./sabotage.ts";
-import { backfillTarget, migrationTarget, scanTarget } from "./store-targets.ts";
+import { backfillTarget, migrationTarget, redactionTarget, scanTarget } from "./store-targets.ts";
 import { syncTarget } from "./sync-targets.ts";
 import { CALLS } from "./workload.ts";
 import { concurrentWriters } from "./writers.ts";
@@ -53,7 +53,7 @@ const SCENARIOS: Record<string, Scenario> = {
     [6, (context) => actionTarget(context, "quarantine", "rollback")],
     [4, (context) => actionTarget(context, "deny_host", "rollback")],
   ),
-  migration: killScenario([15, migrationTarget]),
+  migration: killScenario([15, migrationTarget], [10, redactionTarget]),
   restore: killedRestore,
   disk: fullDisk,
   clock: clockJumps,

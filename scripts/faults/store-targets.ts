@@ -1,6 +1,6 @@
 /** Kill targets for a scan, a backfill and a migration. */
 import { Database } from "bun:sqlite";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { fixtureStore } from "../fixtures/release.ts";
 import { queryValue } from "./checks.ts";
 import type { Target } from "./kills.ts";
@@ -67,4 +67,25 @@ export async function migrationTarget(context: ScenarioContext): Promise<Target>
   writeFileSync(machine.store, fixtureStore("0.1.0"), { mode: 0o600 });
   const stage = (): string => (queryValue(machine.store, "PRAGMA user_version") === 2 ? "not committed" : "committed");
   return { ...(await rerun(context, machine, ["audit", "verify"])), name: "migration", stage, last: "committed" };
+}
+
+/** Starts from a scanned store whose text has a key put into it, as an earlier release would have left it. */
+export async function redactionTarget(context: ScenarioContext): Promise<Target> {
+  const machine = newMachine(context, "redaction");
+  const key = ["zq_", "Xk3vP9wLm2Rt7Yb5Nc8Hd4Jf6Gs1Ae0U"].join("");
+  await prepareBacklog(context, machine);
+  {
+    using sqlite = new Database(machine.store);
+    for (const table of ["events", "evidence"]) sqlite.run(`UPDATE ${table} SET summary = summary || ' ' || ?`, [key]);
+    sqlite.run("DELETE FROM meta WHERE key IN ('redactor_version', 'compacted_version')");
+  }
+  const done = `SELECT count(*) FROM meta WHERE key IN ('redactor_version', 'compacted_version')`;
+  const stages = ["not committed", "masked", "compacted"];
+  return {
+    ...(await rerun(context, machine, ["audit", "verify"])),
+    name: "redacting again",
+    stage: () => stages[Number(queryValue(machine.store, done))] ?? "",
+    last: "compacted",
+    inspect: () => (readFileSync(machine.store).includes(key) ? ["The key is still in the store"] : []),
+  };
 }

@@ -178,6 +178,22 @@ test("a password that is also a word is masked only in its own record, and a cut
   ]);
 });
 
+test("what was typed into a field that is known only by its reference is masked if it may be a password", async () => {
+  const { config } = await earlierFolder();
+  const typed = (text) => JSON.stringify({ action: "act", request: { kind: "type", ref: "e7", text } });
+  const old = new Database(config.dbPath);
+  for (const [at, text] of ["maple-otter-481X", "red shoes 42", "2026-12-31"].entries()) {
+    old.run("UPDATE events SET summary = ? WHERE seq = (SELECT seq FROM events ORDER BY seq LIMIT ?, 1)", [
+      typed(text),
+      at,
+    ]);
+  }
+  old.close();
+  using store = upgrade(config);
+  const summaries = store.sqlite.query("SELECT summary FROM events ORDER BY seq LIMIT 3").values().flat();
+  expect(summaries).toEqual(["[REDACTED]", "red shoes 42", "2026-12-31"].map(typed));
+});
+
 test("the files of a lost store are redacted too", async () => {
   const { machine, config } = await earlierFolder();
   rmSync(config.dbPath);

@@ -33,11 +33,25 @@ const MAX_VALUES = 30_000;
 const MAX_CACHED = 20_000;
 const MIN_ECHO_LENGTH = 6;
 
+const TYPED_BY_REFERENCE = /"(?:ref|uid)":"[^{}]*?"(?:text|value)":"(?=[^\s"\\]*\d)([^\s"\\]{8,128})"/dg;
+
+/** The snapshot that told a browser's password field by its reference is gone, so any word with a digit may be one. */
+function findTypedWords(text: string): Secret[] {
+  return Array.from(text.matchAll(TYPED_BY_REFERENCE), ({ indices }): Secret => {
+    const [start = 0, end = 0] = indices?.[1] ?? [];
+    return { start, end, kind: "password", basis: "context" };
+  }).filter(({ start, end }) => /^[^/]*[a-z][^/]*$/i.test(text.slice(start, end)));
+}
+
 function secretsIn({ text, isName, lead }: StoredString): Secret[] {
   if (isName) return findSecretsInIdentifier(text);
-  return findSecrets(lead + text)
+  const found = findSecrets(lead + text)
     .filter(({ start }) => start >= lead.length)
     .map((secret) => ({ ...secret, start: secret.start - lead.length, end: secret.end - lead.length }));
+  const typed = findTypedWords(text).filter((word) =>
+    found.every(({ start, end }) => end <= word.start || start >= word.end),
+  );
+  return [...found, ...typed].sort((a, b) => a.start - b.start);
 }
 
 /** A password such as `postgres` is also a word, so it is masked only in its own record. */
