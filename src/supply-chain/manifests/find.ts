@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { describeFileError } from "../../base/files/mod.ts";
 import { compareText } from "../../base/mod.ts";
 import type { Skip } from "../../contracts/mod.ts";
-import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName } from "./formats.ts";
+import { BINARY_LOCKFILE, CONVERT_BINARY, hasManifestName, isOptionalFile } from "./formats.ts";
 import { MANIFEST_LIMITS } from "./manifest.ts";
 import { describeOtherLockfile } from "./other-lockfiles.ts";
 
@@ -21,6 +21,15 @@ interface Search extends Omit<FoundManifests, "unread"> {
   unread: Map<string, string>;
   seen: Set<string>;
   limits: Limits;
+  /** How many of `files` count towards the limit. Optional files do not, so that they never make a search fail. */
+  counted: number;
+}
+
+interface Place {
+  folder: string;
+  depth: number;
+  /** It is in a folder of installed dependencies, where optional files are passed over. */
+  isVendored: boolean;
 }
 
 /** What these hold belongs to the dependencies or to a tool, not to the project. */
@@ -35,7 +44,7 @@ const VENDOR_MARKERS = [["autoload.php", "composer"], [".cargo-checksum.json"], 
  * Finds the manifests under each folder by their file names. A path that is a file is included whatever it is called.
  */
 export function findManifests(paths: readonly string[], limits: Limits = MANIFEST_LIMITS): FoundManifests {
-  const search: Search = { files: [], skipped: [], unread: new Map(), seen: new Set(), limits };
+  const search: Search = { files: [], skipped: [], unread: new Map(), seen: new Set(), limits, counted: 0 };
   for (const path of paths.map((given) => resolve(given))) {
     skipOnError(search, path, () => (statSync(path).isDirectory() ? walk(search, path) : addFile(search, path)));
   }
@@ -53,10 +62,12 @@ function skipOnError(search: Search, path: string, action: () => void): void {
   }
 }
 
-function addFile({ seen, files }: Search, path: string): void {
+function addFile(search: Search, path: string): void {
   const real = realpathSync(path);
-  if (!seen.has(real)) files.push(path);
-  seen.add(real);
+  if (search.seen.has(real)) return;
+  search.seen.add(real);
+  search.files.push(path);
+  if (!isOptionalFile(path)) search.counted++;
 }
 
 function noteUnread({ unread }: Search, path: string): void {
@@ -69,10 +80,11 @@ function noteUnread({ unread }: Search, path: string): void {
 /** Searches breadth first, so that if a limit is reached, it is the deepest files that are missed. */
 function walk(search: Search, top: string): void {
   const { limits, skipped } = search;
-  const before = search.files.length;
-  const queue = [{ folder: top, depth: 0 }];
-  for (const [index, { folder, depth }] of queue.entries()) {
-    if (index >= limits.folders || search.files.length - before >= limits.files) {
+  const before = search.counted;
+  const queue: Place[] = [{ folder: top, depth: 0, isVendored: false }];
+  for (const [index, place] of queue.entries()) {
+    const { folder, depth } = place;
+    if (index >= limits.folders || search.counted - before >= limits.files) {
       const limit = index >= limits.folders ? `${limits.folders} folders` : `${limits.files} manifests`;
       skipped.push({ locator: top, reason: `the search stopped after ${limit}; name smaller folders` });
       return;
@@ -82,18 +94,20 @@ function walk(search: Search, top: string): void {
       continue;
     }
     skipOnError(search, folder, () => {
-      for (const child of searchFolder(search, folder, depth)) queue.push({ folder: child, depth: depth + 1 });
+      for (const child of searchFolder(search, place)) queue.push(child);
     });
   }
 }
 
 /** Adds a folder's manifests and returns its subfolders. Links to folders are not followed, so there are no loops. */
-function searchFolder(search: Search, folder: string, depth: number): string[] {
+function searchFolder(search: Search, place: Place): Place[] {
+  const { folder, depth } = place;
   const items = readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
   const has = (name: string): boolean => items.some((item) => item.name === name);
-  if (depth > 0 && VENDOR_MARKERS.some((names) => names.every(has))) return [];
+  const isVendored = place.isVendored || (depth > 0 && VENDOR_MARKERS.some((names) => names.every(has)));
   for (const { name } of items.filter((item) => !item.isDirectory())) {
     const path = join(folder, name);
+    if (isVendored && isOptionalFile(path)) continue;
     // A go.sum is read together with its go.mod.
     if (name === BINARY_LOCKFILE || (name === "go.sum" && has("go.mod"))) continue;
     skipOnError(search, path, () => (hasManifestName(path) ? addFile(search, path) : noteUnread(search, path)));
@@ -104,5 +118,5 @@ function searchFolder(search: Search, folder: string, depth: number): string[] {
   if (depth > 0 && VIRTUAL_ENV_MARKERS.some(has)) return [];
   return items
     .filter((item) => item.isDirectory() && !SKIPPED_FOLDERS.has(item.name))
-    .map(({ name }) => join(folder, name));
+    .map(({ name }) => ({ folder: join(folder, name), depth: depth + 1, isVendored }));
 }

@@ -215,6 +215,14 @@ test("a search skips installed code and link loops, and says what it missed", ()
   expect(findManifests([top], { depth: 9, folders: 1, files: 9 }).skipped[0]?.reason).toContain("stopped after");
 });
 
+test("optional files are passed over in vendored code, and do not count towards a search's limit", () => {
+  const names = ["go.mod", "Cargo.lock", "v/.cargo-checksum.json", "v/a/Cargo.lock", "v/a/mix.lock", "v/a/yarn.lock"];
+  const top = dirname(write(Object.fromEntries(names.map((name) => [name, "x"]))));
+  const { files, skipped, unread } = findManifests([top], { depth: 9, folders: 9, files: 1 });
+  expect(files.map((file) => relative(top, file))).toEqual(["Cargo.lock", "go.mod", "v/a/yarn.lock"]);
+  expect([skipped, unread]).toEqual([[], []]);
+});
+
 const DATA = join(import.meta.dir, "../../../../shared/data/supply-chain");
 
 describe.skipIf(!existsSync(DATA))("real files (needs ../shared/data)", () => {
