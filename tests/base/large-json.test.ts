@@ -83,3 +83,18 @@ test("only text over the limits is shortened or refused", async () => {
   expect(explainTooManyValues("{},".repeat(500_000))).toBeUndefined();
   expect(explainTooManyValues("{},".repeat(500_001))).toContain("more than a million");
 });
+
+test("a cut does not split an escaped surrogate pair", () => {
+  for (let shift = 0; shift < 12; shift++) {
+    const padding = " ".repeat(shift);
+    const { text } = shorten(`"${padding}${"\\ud83d\\ude42".repeat(10_000)}${padding}"`);
+    expect(JSON.parse(text).isWellFormed()).toBe(true);
+  }
+});
+
+test("text anywhere in what looks like an image makes its cut a reported one", () => {
+  const image = "QUJD".repeat(400_000);
+  expect(shorten(`{"data":"${image}"}`).isCut).toBe(false);
+  for (let at = 0; at <= image.length; at += 200_000)
+    expect(shorten(`{"data":"${image.slice(0, at)} ${image.slice(at)}"}`).isCut).toBe(true);
+});

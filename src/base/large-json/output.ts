@@ -2,6 +2,7 @@ const BACKSLASH = 0x5c;
 /** The longest escape, `\uXXXX`. */
 const ESCAPE_BYTES = 6;
 const MAX_WORD_BYTES = 256;
+const SURROGATE_PAIR = /^\\ud[89ab]..\\ud[c-f]/i;
 const WORD = /[\w+/=.-]/;
 
 /** JSON text that is being written, and can be taken back or have a part of a string removed. */
@@ -41,9 +42,16 @@ export class Output {
     const from = Math.max(at - ESCAPE_BYTES, start);
     const backslash = from + bytes.subarray(from, at).lastIndexOf(BACKSLASH);
     if (backslash < from) return at;
-    // The first of a run of backslashes always starts an escape.
+    const cut = this.#findEscape(start, backslash);
+    const before = Math.max(cut - ESCAPE_BYTES, start);
+    const splitsPair = SURROGATE_PAIR.test(bytes.toString("latin1", before, Math.min(cut + 4, this.length)));
+    return splitsPair ? this.#findEscape(start, before) : cut;
+  }
+
+  /** Where the escape that a backslash belongs to begins. The first of a run of backslashes always starts one. */
+  #findEscape(start: number, backslash: number): number {
     let first = backslash;
-    while (first > start && bytes[first - 1] === BACKSLASH) first--;
+    while (first > start && this.bytes[first - 1] === BACKSLASH) first--;
     return backslash - ((backslash - first) % 2);
   }
 

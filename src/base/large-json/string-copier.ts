@@ -7,6 +7,7 @@ const STEP_BYTES = 512 * 1024;
 const MIN_CUT_BYTES = 512;
 const OVERLAP_BYTES = 240;
 const BINARY_END_BYTES = 512;
+const BINARY_START_BYTES = 256;
 const BINARY_START = /^(?:data:(?!text\/)[\w.+/-]+;base64,)?[\w+/=\\-]+$/;
 const IS_BASE64 = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w+/=\\-]/.test(String.fromCharCode(byte))));
 
@@ -23,7 +24,8 @@ export class StringCopier {
   #gap: number | undefined;
   #isEscaped = false;
   #isBinary = false;
-
+  /** Where the bytes begin that have not been checked to be base64. */
+  #unchecked = 0;
   #passage: string | undefined;
   readonly #findPassage: FindPassage | undefined;
 
@@ -40,6 +42,7 @@ export class StringCopier {
     this.#passage = undefined;
     this.#isEscaped = false;
     this.#isBinary = mayBeBinary;
+    this.#unchecked = this.start + BINARY_START_BYTES;
   }
 
   /** Copies some bytes, and returns where it stopped. It never passes the closing quote or a NUL. */
@@ -85,6 +88,7 @@ export class StringCopier {
     if (!this.#isBinary) this.#passage ??= this.#search(this.#gap, end);
     const passage = this.#passage === undefined ? "" : `${JSON.stringify(this.#passage).slice(1, -1)} ${CUT_MARK} `;
     output.replace(this.#gap, end, isLast ? ` ${CUT_MARK} ${passage}` : "");
+    this.#unchecked = output.length;
   }
 
   /** It looks a little past both ends, for a passage that they would split. */
@@ -99,9 +103,8 @@ export class StringCopier {
 
   #holdsOnlyBase64(): boolean {
     const { bytes, length } = this.#output;
-    const rest = this.start + 256;
-    if (!BINARY_START.test(bytes.toString("latin1", this.start, rest))) return false;
-    for (let at = this.#gap ?? rest; at < length; at++) if (!IS_BASE64[bytes[at] as number]) return false;
+    if (!BINARY_START.test(bytes.toString("latin1", this.start, this.start + BINARY_START_BYTES))) return false;
+    for (let at = this.#unchecked; at < length; at++) if (!IS_BASE64[bytes[at] as number]) return false;
     return true;
   }
 }
