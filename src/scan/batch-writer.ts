@@ -1,6 +1,6 @@
 import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
 import { collectGarbageIfLarge } from "../base/memory/mod.ts";
-import { counted } from "../base/mod.ts";
+import { counted, LIMITS, MIB } from "../base/mod.ts";
 import { updateAsked, updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
 import { type Batch, emptyBatch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
@@ -18,9 +18,11 @@ import { rewindEvaluation } from "./run-rules.ts";
 import { markFamiliesStale } from "./stale-families.ts";
 import { bumpSessionRevisions } from "./threads.ts";
 
-/** A commit costs as much as dozens of events, so small batches are collected until they reach either limit. */
+/** A commit costs as much as dozens of events, so small batches are collected until they reach one of these. */
 const COMMIT_RECORDS = 1000;
 const COMMIT_CHARACTERS = 4_000_000;
+/** Images are slow to read and leave little text. Without a commit, an interrupted scan would get no further. */
+const COMMIT_BYTES = 32 * MIB;
 /** More than a reader puts in a batch of ordinary records. */
 const MAX_BATCH_EVENTS = 5000;
 
@@ -48,6 +50,7 @@ export class BatchWriter {
   #records = 0;
   #skippedRecords = 0;
   #characters = 0;
+  #bytes = 0;
   #uncommitted = emptyCoverage();
 
   constructor(store: Store, scan: ScanContext) {
@@ -77,7 +80,7 @@ export class BatchWriter {
     const before = pending.rows.length;
     // Inside one read transaction, the look-ups do not each have to take a read lock.
     this.#store.read(() => {
-      for (const event of batch.events) pending.add(event);
+      for (const event of batch.events) pending.add(event, !isExport && batch.bytes > LIMITS.wholeRecordBytes);
       for (const event of batch.replayed) pending.addReplayed(event);
     });
     for (const [name, value] of batch.cursors) this.#cursors.set(name, value);
@@ -93,7 +96,9 @@ export class BatchWriter {
     this.#records += batch.events.length + batch.replayed.length + batch.cursors.size;
     // Count the raw text, since a short summary can keep the long string that it was sliced from in memory.
     for (const event of batch.events) this.#characters += (event.kind === "result" ? event.output : event.text).length;
-    if (this.#records >= COMMIT_RECORDS || this.#characters >= COMMIT_CHARACTERS) this.commit();
+    this.#bytes += batch.bytes;
+    if (this.#records >= COMMIT_RECORDS || this.#characters >= COMMIT_CHARACTERS || this.#bytes >= COMMIT_BYTES)
+      this.commit();
   }
 
   commit(): void {
@@ -118,6 +123,7 @@ export class BatchWriter {
     this.#records = 0;
     this.#skippedRecords = 0;
     this.#characters = 0;
+    this.#bytes = 0;
   }
 
   #recordExport({ seen, updatedCalls, withheld }: PendingCommit): void {

@@ -11,6 +11,7 @@ import { type EventRow, findCall, findRow, findSeen, type Seen, type StoredCall 
 import { withExportMemory, withMemory } from "./memories.ts";
 import type { Thread } from "./thread.ts";
 import { PendingThreads } from "./threads.ts";
+import { WholeReadings } from "./whole-readings.ts";
 
 /**
  * The rows that the next commit will write. They are computed without the store's write lock, which is safe because
@@ -39,11 +40,13 @@ export class PendingCommit {
   readonly #calls = new Map<string, StoredCall>();
   readonly #eventId = createEventIdGenerator();
   readonly #copies: CopyFinder;
+  readonly #wholeReadings: WholeReadings;
 
   constructor(store: Store, since: number) {
     this.#store = store;
     this.#since = since;
     this.#copies = new CopyFinder(store);
+    this.#wholeReadings = new WholeReadings(store);
     this.threads = new PendingThreads(store);
     this.lastSeq = readNumber(store, "event_seq");
     this.#firstSeq = this.lastSeq + 1;
@@ -56,7 +59,7 @@ export class PendingCommit {
   }
 
   /** Adds an event from a transcript or an export, unless this version of the analyser has already seen it. */
-  add(event: AgentEvent): void {
+  add(event: AgentEvent, mayBeShortened = false): void {
     const thread = this.threads.get(event.session, cleanTime(event.time));
     if (event.kind === "result") {
       this.#addResult(event, thread);
@@ -65,6 +68,7 @@ export class PendingCommit {
     const seenId = this.#eventId(event, event.key);
     const earlier = this.#findSeen(seenId, event, thread);
     if (earlier && earlier.analyser >= ANALYSER_VERSION) return;
+    if (!earlier && mayBeShortened && this.#keepWholeReading(event, thread, seenId)) return;
     const copy = this.#findCopy(event, thread, earlier);
     const id = copy?.id ?? seenId;
     const analysis = this.#analyse(event, thread, { id });
@@ -84,6 +88,17 @@ export class PendingCommit {
     else if (earlier) this.reanalysed.push(row);
     else this.#addRow(row);
     if (event.withheld && event.kind === "call" && !earlier) this.withheld.push(row);
+  }
+
+  /** If an older release stored the event from its whole record, that row stays, since it was judged on more. */
+  #keepWholeReading(event: AgentEvent, thread: Thread, seenId: string): boolean {
+    const row = this.#wholeReadings.take(event, thread, (seq) => this.#isRewritten(seq));
+    if (!row) return false;
+    // The session's memory is being built again, and needs this event too.
+    this.#analyse(event, thread, { id: row.id });
+    this.seen.set(seenId, { seq: row.seq, analyser: ANALYSER_VERSION });
+    this.#calls.set(seenId, row);
+    return true;
   }
 
   /** The row of the same event from the other origin. For an event that is read again, the row that they share. */

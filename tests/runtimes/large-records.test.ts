@@ -1,11 +1,14 @@
 import { expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
+import { readCursor } from "../../db/mod.ts";
 import { readJsonRecords } from "../../src/app/evaluation/json-records.ts";
 import { CUT_MARK, MIB } from "../../src/base/mod.ts";
 import { readOptionalText } from "../../src/base/settings/optional-text.ts";
+import { emptyBatch } from "../../src/runtimes/mod.ts";
 import { createSessionIndex } from "../../src/runtimes/openclaw/session-index.ts";
 import { SKIP_REASONS } from "../../src/runtimes/shared/records/parser.ts";
 import { LineSplitter } from "../../src/runtimes/shared/stream/line-splitter.ts";
+import { BatchWriter } from "../../src/scan/batch-writer.ts";
 import type { Format } from "./conformance/format.ts";
 import { CREDENTIALS, newMachine, PROMPT, ran, session, UPLOAD } from "./conformance/story.ts";
 import { call, header, result } from "./openclaw-records.ts";
@@ -90,4 +93,26 @@ test("labelled calls and settings are refused by their size", () => {
   expect(() => [...readJsonRecords(path)]).toThrow(`Cannot read ${path}: it is larger than 16 MiB`);
   expect(() => readOptionalText(path)).toThrow(`Cannot read ${path}: it is larger than 1 MiB`);
   expect(() => readOptionalText("/dev/zero")).toThrow("larger than 1 MiB");
+});
+
+test("a call that an older release read whole keeps its row, though its key hashes text that is now cut", async () => {
+  using machine = newMachine();
+  const write = (command: string) => all[0].write(machine.home, session([PROMPT, ...ran("call_1", command)]));
+  // The short command stands for the whole text: it has another key, and an effect that the cut text lacks.
+  write("cat ~/.ssh/id_rsa");
+  await machine.scan();
+  const { calls } = machine.contents();
+  machine.store.sqlite.run(
+    "UPDATE seen SET analyser = 4; UPDATE events SET analyser = 4; UPDATE meta SET value = 4 WHERE key = 'analyser_version'",
+  );
+  write(`echo '${"\u0001".repeat(MIB)}'`);
+  expect(await machine.scan()).toMatchObject({ tool_calls: 0 });
+  expect(machine.contents().calls).toEqual(calls);
+});
+
+test("a scan that stops among large images keeps what it has read", async () => {
+  using machine = newMachine();
+  const writer = new BatchWriter(machine.store, { run: 1, since: 0, observer: {} });
+  writer.add({ ...emptyBatch(), cursors: new Map([["a.jsonl", "past the image"]]), bytes: 60 * MIB });
+  expect(readCursor(machine.store, "a.jsonl")).toBe("past the image");
 });
