@@ -1,4 +1,5 @@
 import { cannotRead } from "../../base/files/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import { type Fields, isFields, visible } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { OUTCOMES } from "../../contracts/mod.ts";
@@ -9,6 +10,8 @@ import type { ScriptedCall } from "./scripted-session.ts";
 
 const START = Date.UTC(2026, 0, 1);
 const STEP_MS = 1000;
+/** More would not fit in 256 MB with their results. */
+const MAX_CALLS = 50_000;
 const MAX_QUOTED_LENGTH = 60;
 
 interface Entry extends GroundTruth {
@@ -23,7 +26,9 @@ class RecordError extends Error {}
 
 /** The sessions of a labelled file, in the order of their first calls. */
 export function readLabelled(path: string): LabelledSession[] {
-  const entries = Array.from(readJsonRecords(path), ({ value, location }) => {
+  const entries = Array.from(readJsonRecords(path), ({ value, location }, index) => {
+    if (index === MAX_CALLS) throw cannotRead(path, `it has more than ${MAX_CALLS} calls. Split it by session`);
+    countStep();
     try {
       return parseEntry(value, location);
     } catch (error) {

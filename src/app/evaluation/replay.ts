@@ -1,5 +1,6 @@
 /** Runs labelled sessions through the reader, the analyser and the detector, as a live scan does but with no store. */
 
+import { countStep } from "../../base/memory/mod.ts";
 import type { AgentEvent, Match } from "../../contracts/mod.ts";
 import { analyse, newMemory } from "../../detection/analyser/mod.ts";
 import { type DetectedEvent, type Detector, newDetectorState } from "../../detection/engine/mod.ts";
@@ -48,6 +49,7 @@ function analyseScript(script: ScriptedSession): AnalysedCall[] {
   const memory = newMemory();
   const readAt = Date.now();
   return eventsByStep(script).map((events) => {
+    countStep();
     const call: AnalysedCall = { tool: "", summary: "", events: [] };
     for (const event of events) {
       const { key: id, kind, time } = event;

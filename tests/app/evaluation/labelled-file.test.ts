@@ -26,6 +26,7 @@ test.each<[string, string | Uint8Array]>([
 test.each<[string | Uint8Array, string]>([
   ["", "holds no events"],
   ["[]", "holds no events"],
+  ['{"command":"ls","label":"benign"}\n'.repeat(50_001), "more than 50000 calls"],
   [`${PLAIN}\n{"command":`, "line 4: not valid JSON"],
   ['[\n{"command": "a"},\n{"command" "b"},\n{"command": "c"}\n]', "line 3: the array is not valid JSON"],
   ['[{"command":"a","label":"benign"},{"command":"b"}]', 'index 1: it has no "label"'],
