@@ -60,14 +60,20 @@ function analyseScript(script: ScriptedSession): AnalysedCall[] {
         ...(kind === "result" && { callId: event.call }),
       });
       if (kind === "call") Object.assign(call, { tool: event.tool, summary });
-      if (effects.length > 0) call.events.push({ id, kind, time, readAt, effects, text: () => summary });
+      if (effects.length > 0) call.events.push({ id, kind, time, readAt, effects, text: constant(summary) });
     }
     return call;
   });
 }
 
+/** A closure made in `analyseScript` would keep the session's whole memory alive. */
+function constant(text: string): () => string {
+  return () => text;
+}
+
 /** For each call of a session, the unsuppressed matches on the call and on its result. */
 export function replay(detector: Detector, calls: readonly AnalysedCall[]): Match[][] {
+  countStep();
   const state = newDetectorState();
   return calls.map(({ events }) =>
     events.flatMap((event) => detector.step(state, event)).filter((match) => match.suppressedBy === undefined),
