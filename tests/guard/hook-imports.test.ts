@@ -48,6 +48,8 @@ test("the hook loads the analyser, the engine and the shell parser, and nothing 
     /src\/contracts\//,
     /src\/guard\/(?!install\/|policy-export\/|openclaw-plugin\/)/,
     /src\/interfaces\/cli\/(?:hook\.ts|terminal\/)/,
+    // So small that the bundler merges it into a shared chunk. It imports nothing.
+    /src\/interfaces\/cli\/stop-signal\.ts/,
   ];
   expect(files).toContainEqual(expect.stringContaining("src/guard/judge.ts"));
   expect(files.filter((file) => !allowed.some((pattern) => pattern.test(file)))).toEqual([]);
