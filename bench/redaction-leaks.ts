@@ -5,13 +5,13 @@
  */
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createSeededRandom, startingAt, writeState } from "../src/app/evaluation/mod.ts";
 import { type CaseSet, generate, type Place, TUNING_SET } from "./redaction-cases.ts";
 import { LATER_SET } from "./redaction-later-cases.ts";
 
-const ROOT = process.argv[2] ?? join(import.meta.dir, "..");
-const PUSHING_ROOT = process.argv[3] ?? ROOT;
+const ROOT = resolve(process.argv[2] ?? join(import.meta.dir, ".."));
+const PUSHING_ROOT = resolve(process.argv[3] ?? ROOT);
 const SETS = { tuning: TUNING_SET, later: LATER_SET };
 const SEED = 18;
 /** So much of a secret counts as a leak. */
