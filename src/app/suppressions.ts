@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { acquireLock } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
+import { redact } from "../base/redact/mod.ts";
 import type { Remediation, Suppression } from "../contracts/mod.ts";
 import type { SuppressionPlan } from "../detection/engine/mod.ts";
 import { loadPolicy, parseReason } from "../detection/rules/mod.ts";
@@ -89,6 +90,8 @@ export async function listSuppressions(app: App): Promise<SuppressionList> {
   return {
     suppressions: policy.suppressions.map((entry) => ({
       ...entry,
+      // An earlier release may have left a secret in it.
+      ...(entry.call && { call: redact(entry.call) }),
       ...(counts.get(entry.id) ?? NO_HITS),
       expired: Date.parse(entry.until) <= Date.now(),
       unused: !counts.has(entry.id),

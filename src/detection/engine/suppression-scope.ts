@@ -1,6 +1,7 @@
 /** Works out the narrowest suppression that covers a match, and tests an effect against one. */
 
 import { LIMITS } from "../../base/mod.ts";
+import { redact } from "../../base/redact/mod.ts";
 import type { Effect, EffectAction, EffectClass, SuppressionScope } from "../../contracts/mod.ts";
 import { hasClass, hasCustomSource } from "./effect-classes.ts";
 import { hasExactTarget, isExact, isExactSource } from "./exactness.ts";
@@ -58,6 +59,17 @@ export function narrowestScope(rule: string, effect: Effect, call: string): Supp
   return isWhole ? { ...scope, call } : { refused: "only a part of its call is kept" };
 }
 
+/** An earlier release may have kept a secret in a scope that is now masked in the calls. */
+function isSameText(kept: string, text: string | undefined): boolean {
+  return kept === text || redact(kept) === text;
+}
+
+/** Only the call can tell apart two values that are masked. */
+function hasValue({ call, target, value }: SuppressionScope, effect: Effect): boolean {
+  if (value === effect.value) return true;
+  return call !== undefined && value !== undefined && isSameText(`${target} ${value}`, `${target} ${effect.value}`);
+}
+
 /** `call` returns the text of the effect's call. It is called last, since it may need a database look-up. */
 export function inScope(scope: SuppressionScope, effect: Effect, call?: () => string | undefined): boolean {
   return (
@@ -65,8 +77,8 @@ export function inScope(scope: SuppressionScope, effect: Effect, call?: () => st
     scope.effect === effect.kind &&
     scope.action === effect.action &&
     scope.program === effect.program &&
-    scope.value === effect.value &&
+    hasValue(scope, effect) &&
     listSources(effect).every((source) => scope.sources.includes(source)) &&
-    (scope.call === undefined || scope.call === call?.())
+    (scope.call === undefined || isSameText(scope.call, call?.()))
   );
 }

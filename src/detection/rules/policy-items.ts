@@ -2,6 +2,7 @@
  * The user's part of the policy as a flat list of items (a rule, an override, a trusted host and so on), so that
  * changes can be compared, approved and rolled back. Built-in rules are not items, so an upgrade changes none.
  */
+import { redact } from "../../base/redact/mod.ts";
 import type { Suppression } from "../../contracts/mod.ts";
 import { APPROVED_FILE, type ApprovedPolicy, readApproved, writeApproved } from "./approved-file.ts";
 import { digest } from "./fingerprint.ts";
@@ -40,8 +41,13 @@ export function findItemValue(
   return items.find((item) => item.name === name && item.part === part && item.file === file)?.value ?? null;
 }
 
+/** A reason is redacted when it is read, and an earlier release may have recorded it with less masked. */
+function withRedactedReason(value: PolicyItemValue | null): PolicyItemValue | null {
+  return typeof value?.reason === "string" ? { ...value, reason: redact(value.reason) } : value;
+}
+
 export function isSameValue(a: PolicyItemValue | null, b: PolicyItemValue | null): boolean {
-  return digest(a) === digest(b);
+  return digest(a) === digest(b) || digest(withRedactedReason(a)) === digest(withRedactedReason(b));
 }
 
 export function changedItems(before: readonly PolicyItem[], after: readonly PolicyItem[]): PolicyItemChange[] {
