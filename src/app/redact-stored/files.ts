@@ -11,7 +11,8 @@ import {
 import { collectGarbageIfLarge } from "../../base/memory/mod.ts";
 import { isFields, parseJson } from "../../base/mod.ts";
 import { decisionId, GUARD_LOG } from "../../runtimes/guard-exports.ts";
-import type { Masker, StoredRecord } from "./masker.ts";
+import type { Masker } from "./masker.ts";
+import type { StoredRecord } from "./strings.ts";
 
 const PATTERNS = [
   "findings*.json",

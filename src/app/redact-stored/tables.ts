@@ -3,15 +3,15 @@ import type { SQLQueryBindings } from "bun:sqlite";
 import type { Store } from "../../../db/mod.ts";
 import { redactAudit } from "../../audit/mod.ts";
 import { collectGarbageIfLarge } from "../../base/memory/mod.ts";
-import { findSecretsInIdentifier } from "../../base/redact/mod.ts";
-import type { Masker, StoredRecord } from "./masker.ts";
-import type { Format } from "./strings.ts";
+import { findSecretsInIdentifier, MASK } from "../../base/redact/mod.ts";
+import type { Masker } from "./masker.ts";
+import type { Format, StoredRecord } from "./strings.ts";
 
 /** A test fails for a column that is neither here nor known to hold no free text. */
 export const TEXT_COLUMNS: Record<string, Record<string, Format>> = {
-  events: { tool: "name", summary: "text", reason: "text", locator: "name", effects: "json" },
-  evidence: { tool: "name", summary: "text", reason: "text", locator: "name" },
-  installs: { wanted: "text", tool: "name", summary: "text", locator: "name" },
+  events: { tool: "tool", summary: "text", reason: "text", locator: "name", effects: "json" },
+  evidence: { tool: "tool", summary: "text", reason: "text", locator: "name" },
+  installs: { wanted: "text", tool: "tool", summary: "text", locator: "name" },
   analyser_memories: { memory: "json" },
   detector_states: { state: "json" },
   sessions: { key: "name", project: "name", model: "name" },
@@ -104,9 +104,15 @@ function maskTable(store: Store, masker: Masker, table: string, columns: Record<
 /** The index keeps what was deleted from it until its segments are merged, so it is built again. */
 function maskSearchTerms(store: Store, masker: Masker): void {
   const { sqlite } = store;
-  for (const { key, values } of readRows(store, "search_terms", ["term"], IS_NAME)) {
+  using findMask = sqlite.prepare(
+    `SELECT 1 FROM entity_claims WHERE entity = ?1 AND instr(content, ?2)
+     UNION ALL SELECT 1 FROM aliases WHERE entity = ?1 AND instr(alias, ?2)
+     UNION ALL SELECT 1 FROM changes WHERE entity = ?1 AND instr(before, ?2)`,
+  );
+  for (const { key, values } of readRows(store, "search_terms", ["term", "entity"], IS_NAME)) {
     const term = values[0] ?? "";
-    const masked = masker.maskLowerCase(term);
+    if (masker.maskLowerCase(term, true) === term) continue;
+    const masked = masker.maskLowerCase(term, findMask.get(values[1] ?? null, MASK) !== null);
     if (masked !== term) sqlite.run("UPDATE OR REPLACE search_terms SET term = lower(?) WHERE n = ?", [masked, ...key]);
   }
   sqlite.run("INSERT INTO search_index (search_index) VALUES ('delete-all')");

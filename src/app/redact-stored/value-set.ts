@@ -26,7 +26,8 @@ function matchedLength(text: string, at: number, value: string): number {
   return length === value.length || isCut ? length : 0;
 }
 
-export function createValueSet(): ValueSet {
+/** `mayMask` can spare a value in some places. */
+export function createValueSet(mayMask = (_text: string, _start: number, _end: number): boolean => true): ValueSet {
   const values = new Set<string>();
   // Keys of one vendor share their beginning, so long values are filed under more of it.
   const byStart = new Map<string, string[]>();
@@ -59,7 +60,7 @@ export function createValueSet(): ValueSet {
       let [masked, copied] = ["", 0];
       for (let at = 0; at <= text.length - MIN_VALUE_LENGTH; at++) {
         const length = lengthAt(text, at);
-        if (length === 0) continue;
+        if (length === 0 || !mayMask(text, at, at + length)) continue;
         if (at >= copied) masked += text.slice(copied, at) + MASK;
         copied = Math.max(copied, at + length);
       }
