@@ -2,16 +2,8 @@ import type { Store } from "../../db/mod.ts";
 import { ProblemError, type Statement } from "../base/mod.ts";
 import { ONTOLOGY_LIMITS, SCHEMA_VERSION } from "../contracts/mod.ts";
 import { planSync, type WriteContext } from "../ontology/mod.ts";
-import {
-  countRecords,
-  LISTS,
-  LOCAL_SOURCE,
-  newDraft,
-  newRecords,
-  PROJECTION_ACTOR,
-  type Records,
-  type RevisionRange,
-} from "./records.ts";
+import { LOCAL_SOURCE, PROJECTION_ACTOR } from "./claimant.ts";
+import { countRecords, LISTS, newDraft, newRecords, type Records, type RevisionRange } from "./records.ts";
 import { READERS, type SourceTable } from "./sources.ts";
 
 export interface Batch {

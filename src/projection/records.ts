@@ -4,10 +4,6 @@ import { formatTime, type Severity, shorten } from "../base/mod.ts";
 import { type Finding, ONTOLOGY_LIMITS, type SyncBody } from "../contracts/mod.ts";
 import { isTitle } from "../ontology/mod.ts";
 
-/** The source of every claim that is projected locally, and the actor who makes it. */
-export const LOCAL_SOURCE = "secops";
-export const PROJECTION_ACTOR = "projection";
-
 export const LISTS = ["entities", "relationships", "evidence", "events", "merges", "withdrawals"] as const;
 
 /**

@@ -1,7 +1,8 @@
 /** Merges and withdrawals are made in the core's ontology, not in a source table, so they are read from its history. */
 import type { Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
-import { type BatchDraft, LOCAL_SOURCE, PROJECTION_ACTOR, type RevisionRange } from "../records.ts";
+import { LOCAL_SOURCE, PROJECTION_ACTOR } from "../claimant.ts";
+import type { BatchDraft, RevisionRange } from "../records.ts";
 
 /** SQL for whether this machine projected the entity. The edge would reject a record about another machine's. */
 function isProjectedHere(entity: string): string {
