@@ -29,15 +29,11 @@ export async function acquireLock(
 }
 
 /** Like `acquireLock`, for work that must end before this process can do anything else. */
-export function waitForLock(store: Pick<Store, "path">, name: string, onWait: () => void): Disposable {
+export function waitForLock(store: Pick<Store, "path">, name: string, onWait: () => void): Disposable | undefined {
   const path = lockPath(store, name);
-  createPrivateFile(path);
-  for (let attempt = 0; ; attempt++) {
-    const holder = tryLock(path);
-    if (holder) return { [Symbol.dispose]: () => holder.close() };
-    if (attempt === 0) onWait();
-    Bun.sleepSync(RETRY_MS);
-  }
+  const free = lockWithin(path, 0);
+  if (!free) onWait();
+  return free ?? lockWithin(path, Infinity);
 }
 
 /** Whether any process holds a lock now. It creates no file. */
@@ -56,9 +52,12 @@ export function isLockHeld(store: Pick<Store, "path">, name: string): boolean {
 
 /** Lets one process at a time replace a store that is gone. Undefined if the wait times out. */
 export function lockCreation(storePath: string): Disposable | undefined {
-  const path = `${storePath}-create.lock`;
+  return lockWithin(`${storePath}-create.lock`, CREATION_TIMEOUT_MS);
+}
+
+function lockWithin(path: string, timeoutMs: number): Disposable | undefined {
   createPrivateFile(path);
-  for (let waited = 0; waited < CREATION_TIMEOUT_MS; waited += RETRY_MS) {
+  for (let waited = 0; waited <= timeoutMs; waited += RETRY_MS) {
     const holder = tryLock(path);
     if (holder) return { [Symbol.dispose]: () => holder.close() };
     Bun.sleepSync(RETRY_MS);
