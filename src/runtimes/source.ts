@@ -64,6 +64,8 @@ export interface Source {
   read(cursors: CursorLookup, except?: ReadApart): AsyncIterable<Batch>;
   /** Its transcripts. If there are none, the source has nothing new. If this fails, `read` reports why. */
   listTranscripts?(cursors: CursorLookup): Promise<Transcript[]>;
+  /** `listTranscripts` looks only at the size and times of the file, so nothing in it can end the process. */
+  listsWithoutOpening?: boolean;
   /** Releases what its transcripts hold open. */
   close?(): void;
 }

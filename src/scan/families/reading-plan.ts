@@ -41,11 +41,12 @@ export class ReadingPlan {
     const { cursors, observer, onOpen } = this.#options;
     for (const source of sources) {
       if (source.isDrained) continue;
-      onOpen(source, "peek");
+      if (!source.listsWithoutOpening) onOpen(source, "peek");
       // If this fails, so does reading the source, which reports it.
       const transcripts = await source.listTranscripts?.(cursors).catch(() => undefined);
       if (transcripts?.length === 0) this.#unchanged.add(source);
       if (!transcripts?.length) continue;
+      if (source.listsWithoutOpening) onOpen(source, "peek");
       const planned: Planned[] = [];
       const readApart = new Map<string, boolean>();
       for (const transcript of transcripts) {

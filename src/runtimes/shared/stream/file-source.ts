@@ -52,7 +52,7 @@ export function singleTranscriptSource({ runtime, path, bytes }: SourceFile, rea
     ];
   }
 
-  return { runtime, path, bytes, read, listTranscripts };
+  return { runtime, path, bytes, read, listTranscripts, listsWithoutOpening: true };
 }
 
 function isUnchanged(path: string, cursor: string | undefined): boolean {
