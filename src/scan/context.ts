@@ -17,6 +17,11 @@ export interface ScanObserver {
    * it.
    */
   pause?(): Promise<void>;
+  /**
+   * Held while the sources are read. A caller that ends the process on request calls `excuse` first, so that the source
+   * being read is not blamed.
+   */
+  whileReading?(excuse: () => void): AsyncDisposable;
 }
 
 /** What every stage needs to know about the current scan. */

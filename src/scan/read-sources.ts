@@ -28,6 +28,7 @@ export async function readAllSources(store: Store, discovery: Discovery, options
   const totalBytes = sources.reduce((sum, source) => sum + source.bytes, 0) || 1;
   let doneBytes = 0;
   using kills = new KillRecord(store);
+  await using _reading = scan.observer.whileReading?.(() => kills.clearNote());
   /** The source that is being read, and the number of commits when it began. */
   let current = { path: "", commits: 0 };
 

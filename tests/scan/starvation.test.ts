@@ -1,4 +1,5 @@
-import { afterEach, expect, setSystemTime, test } from "bun:test";
+import { afterEach, expect, setSystemTime, spyOn, test } from "bun:test";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeCursors } from "../../db/mod.ts";
 import { prune } from "../../src/app/retention/mod.ts";
@@ -6,6 +7,7 @@ import { DAY_MS, HOUR_MS } from "../../src/base/mod.ts";
 import { emptyBatch, SKIP_REASONS } from "../../src/runtimes/mod.ts";
 import { loadCursor, saveCursor } from "../../src/runtimes/shared/otlp/cursors.ts";
 import { ingest } from "../../src/scan/ingest.ts";
+import { KillRecord } from "../../src/scan/kill-record.ts";
 import { formats } from "../runtimes/conformance/formats/claude-code.ts";
 import { newMachine, PROMPT, ran, STORY, session } from "../runtimes/conformance/story.ts";
 
@@ -40,6 +42,17 @@ test("a source that kills the scan is read last, then set aside, and tried again
 
   setSystemTime(Date.now() + HOUR_MS + 1);
   expect(await machine.scan()).toMatchObject({ skipped: [], tool_calls: 1 });
+});
+
+test("a file that has not changed is not noted as being read", async () => {
+  using machine = newMachine();
+  formats[0].write(machine.home, STORY);
+  using note = spyOn(KillRecord.prototype, "note");
+  await machine.scan();
+  expect(note.mock.calls[0]?.[1]).toBe("peek");
+  note.mockClear();
+  await machine.scan();
+  expect(note).not.toHaveBeenCalled();
 });
 
 const SCAN = { run: 1, since: 0, observer: {} };
@@ -125,4 +138,19 @@ test("OTLP's cursors are pruned after 30 days without use, those of release 1.0 
     setSystemTime(Date.now() + 7 * DAY_MS);
   }
   expect(values().sort()).toEqual([expect.stringMatching(/ busy$/), snapshot]);
+});
+
+test.each(["SIGINT", "SIGTERM"] as const)("%s ends a scan, and is not blamed on the source", async (signal) => {
+  using machine = newMachine();
+  const calls = Array.from({ length: 5000 }, (_, index) => ran(`call_${index}`, `ls ${index}`));
+  formats[0].write(machine.home, session([PROMPT, ...calls.flat()]));
+  const note = `${machine.store.path}-reading`;
+  const child = Bun.spawn([process.execPath, join(import.meta.dir, "../../cmd/secops.ts"), "live"], {
+    env: { HOME: machine.home.path, SECOPS_DATA_DIR: machine.data.path },
+    stdout: "ignore",
+  });
+  while (!existsSync(note) && child.exitCode === null) await Bun.sleep(1);
+  child.kill(signal);
+  await child.exited;
+  expect([child.signalCode, existsSync(note)]).toEqual([signal, false]);
 });

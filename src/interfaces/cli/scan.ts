@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { ArgsDef, ParsedArgs } from "citty";
 import type { Store } from "../../../db/mod.ts";
 import { reportUnusableStore, runLive, type ScanOptions } from "../../app/scan.ts";
@@ -5,6 +6,7 @@ import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError,
 import { listFindings } from "../../findings/mod.ts";
 import { describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
+import { cleanUpOnSignal } from "./interruption.ts";
 import type { Result } from "./result.ts";
 import { EXIT } from "./run.ts";
 import { PLAIN_SCREEN } from "./terminal/mod.ts";
@@ -76,6 +78,8 @@ export async function scanWithProgress(context: Context, request: ScanRequest): 
         notice: (message) => log.info(message),
         warn: (message) => log.warn(message),
         detail: (message) => log.debug(visible(message)),
+        pause: () => setImmediate(),
+        whileReading: cleanUpOnSignal,
       },
     });
     if (run.report !== null || run.errors.length > 0) return run;
