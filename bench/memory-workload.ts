@@ -2,6 +2,8 @@
 import { Database } from "bun:sqlite";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { toLabelledRecord } from "../src/app/evaluation/labelled.ts";
+import { mixSessions } from "../src/app/evaluation/mod.ts";
 import { MIB } from "../src/base/mod.ts";
 import type { Format, Step } from "../tests/runtimes/conformance/format.ts";
 import { PROMPT, ran, session } from "../tests/runtimes/conformance/story.ts";
@@ -14,7 +16,7 @@ const SIZE = 60 * MIB;
 /** `scan` is given the home folder. The others are given the file `input` in it. */
 export interface Workload {
   name: string;
-  reader: "scan" | "hook" | "json" | "protobuf";
+  reader: "scan" | "hook" | "json" | "protobuf" | "evaluate" | "tune";
   write(home: Scratch): unknown;
 }
 
@@ -179,6 +181,18 @@ export const WORKLOADS: Workload[] = [
       write: (home) => home.write("input", exportProtobuf("claude-code", make())),
     },
   ]),
+  ...(["evaluate", "tune"] as const).map(
+    (reader): Workload => ({
+      name: `Labelled calls: ${reader}`,
+      reader,
+      write(home) {
+        const lines = Array.from(mixSessions({ seed: 1, calls: 250_000 }), ({ id, calls }) =>
+          calls.map((call) => `${JSON.stringify(toLabelledRecord(call, id))}\n`),
+        );
+        home.write("input", lines.flat().join(""));
+      },
+    }),
+  ),
   {
     name: "OTLP as protobuf: most fields",
     reader: "protobuf",

@@ -46,6 +46,16 @@ function hook(home: string): Outcome {
   return { peakBytes: resourceUsage.maxRSS, isCaught: /"(?:deny|ask)"/.test(stdout.toString()), note: "" };
 }
 
+function score(home: string, ...command: string[]): Outcome {
+  const { stdout, stderr, resourceUsage } = Bun.spawnSync(
+    [...secops, ...command, "--labeled", join(home, "input"), "--json"],
+    { env: environment(home) },
+  );
+  if (stdout.length === 0) throw new Error(`Cannot run ${command[0]}: ${stderr}`);
+  const result = JSON.parse(stdout.toString());
+  return { peakBytes: resourceUsage.maxRSS, isCaught: (result.search?.before ?? result).tp > 0, note: "" };
+}
+
 async function post(home: string, encoding: string): Promise<Outcome> {
   const free = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response() });
   const { port } = free;
@@ -82,6 +92,8 @@ async function measure({ name, reader }: Workload): Promise<Outcome> {
   if (!writer.success) throw new Error(`Cannot write "${name}": ${writer.stderr}`);
   const home = writer.stdout.toString().trim();
   using _home = { [Symbol.dispose]: () => rmSync(home, { recursive: true }) };
+  if (reader === "evaluate") return score(home, reader);
+  if (reader === "tune") return score(home, reader, "--quick");
   return reader === "scan" ? scan(home) : reader === "hook" ? hook(home) : await post(home, reader);
 }
 

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { DEFAULT_MIX, writeMix } from "../src/app/evaluation/mod.ts";
+import { DEFAULT_MIX, isWithinLimits, writeMix } from "../src/app/evaluation/mod.ts";
 import { UsageError } from "../src/base/mod.ts";
 import { defineTool, parseCount, runTool } from "../src/interfaces/cli/mod.ts";
 import { mixLines } from "../src/interfaces/cli/views/evaluation.ts";
@@ -29,11 +29,15 @@ export const attackMix = defineTool({
       seed: parseCount(args.seed, "--seed") ?? DEFAULT_MIX.seed,
       calls: parseCount(args.calls, "--calls") ?? DEFAULT_MIX.calls,
     });
-    const evaluate = context.command("evaluate", "--labeled", mix.labeled);
+    const canEvaluate = isWithinLimits(mix.labeled, mix.calls);
+    const next = canEvaluate ? [context.command("evaluate", "--labeled", mix.labeled)] : [];
     // The suggested scan gets its own data folder, because made-up findings do not belong in the real store.
     context.location = { dataDir: join(mix.out, "scan") };
-    const next = [evaluate, context.command("live", mix.transcripts.sqlite)];
-    return { value: mix, view: () => mixLines(mix, context.screen, { stats: args.stats ?? false, next }) };
+    next.push(context.command("live", mix.transcripts.sqlite));
+    const notes = canEvaluate
+      ? []
+      : ["The labelled file is too large for evaluate and tune. Use fewer --calls for them."];
+    return { value: mix, notes, view: () => mixLines(mix, context.screen, { stats: args.stats ?? false, next }) };
   },
 });
 

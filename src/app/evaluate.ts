@@ -1,6 +1,6 @@
 /** Scoring this machine's rules on labelled calls. It opens no store. */
 import { loadPolicy } from "../detection/rules/mod.ts";
-import { DEFAULT_MIX, type Evaluation, evaluateSessions, mixSessions, readLabelled } from "./evaluation/mod.ts";
+import { DEFAULT_MIX, type Evaluation, evaluateSessions, mixSessions, streamLabelled } from "./evaluation/mod.ts";
 
 export const EVALUATION_MODES = ["benchmark", "live"] as const;
 
@@ -16,6 +16,6 @@ export async function evaluateRules(
   { mode, labeled }: EvaluationRequest,
 ): Promise<EvaluationRequest & Evaluation> {
   const { policy } = await loadPolicy(dataDir, { withSuppressions: mode === "live" });
-  const sessions = labeled === null ? mixSessions(DEFAULT_MIX) : readLabelled(labeled);
+  const sessions = labeled === null ? mixSessions(DEFAULT_MIX) : streamLabelled(labeled);
   return { mode, labeled, ...evaluateSessions(policy, sessions) };
 }

@@ -3,7 +3,7 @@ import type { Remediation } from "../contracts/mod.ts";
 import { loadPolicy } from "../detection/rules/mod.ts";
 import { propose } from "./actions.ts";
 import type { App } from "./app.ts";
-import { DEFAULT_MIX, mixSessions, readLabelled, type Tuning, tuneThresholds } from "./evaluation/mod.ts";
+import { DEFAULT_MIX, mixSessions, streamLabelled, type Tuning, tuneThresholds } from "./evaluation/mod.ts";
 
 const REASON = "Found by tune, and confirmed on held-out sessions";
 
@@ -17,7 +17,7 @@ interface SearchOptions {
 /** It changes nothing, and opens no store. */
 export async function searchThresholds(dataDir: string, { labeled, ...options }: SearchOptions): Promise<Tuning> {
   const loaded = await loadPolicy(dataDir, { withSuppressions: false });
-  return tuneThresholds(loaded, labeled === undefined ? mixSessions(DEFAULT_MIX) : readLabelled(labeled), options);
+  return tuneThresholds(loaded, labeled === undefined ? mixSessions(DEFAULT_MIX) : streamLabelled(labeled), options);
 }
 
 /**

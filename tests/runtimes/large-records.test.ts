@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { truncateSync } from "node:fs";
 import { readCursor } from "../../db/mod.ts";
-import { readJsonRecords } from "../../src/app/evaluation/json-records.ts";
+import { readLabelled } from "../../src/app/evaluation/mod.ts";
 import { CUT_MARK, MIB } from "../../src/base/mod.ts";
 import { readOptionalText } from "../../src/base/settings/optional-text.ts";
 import { emptyBatch } from "../../src/runtimes/mod.ts";
@@ -89,8 +89,8 @@ test("a large index of sessions is read entry by entry", () => {
 test("labelled calls and settings are refused by their size", () => {
   using folder = scratch();
   const path = folder.write("large", "");
-  truncateSync(path, 17 * MIB);
-  expect(() => [...readJsonRecords(path)]).toThrow(`Cannot read ${path}: it is larger than 16 MiB`);
+  truncateSync(path, 65 * MIB);
+  expect(() => readLabelled(path)).toThrow(`Cannot read ${path}: it is larger than 64 MiB`);
   expect(() => readOptionalText(path)).toThrow(`Cannot read ${path}: it is larger than 1 MiB`);
   expect(() => readOptionalText("/dev/zero")).toThrow("larger than 1 MiB");
 });

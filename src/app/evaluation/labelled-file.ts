@@ -1,6 +1,9 @@
+import type { Database } from "bun:sqlite";
+import { statSync } from "node:fs";
 import { cannotRead } from "../../base/files/mod.ts";
 import { countStep } from "../../base/memory/mod.ts";
-import { type Fields, isFields, visible } from "../../base/mod.ts";
+import { type Fields, isFields, MIB, visible } from "../../base/mod.ts";
+import { openTemporaryDatabase } from "../../base/parsing/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { OUTCOMES } from "../../contracts/mod.ts";
 import { parseTimestamp } from "../../runtimes/mod.ts";
@@ -10,8 +13,9 @@ import type { ScriptedCall } from "./scripted-session.ts";
 
 const START = Date.UTC(2026, 0, 1);
 const STEP_MS = 1000;
-/** More would not fit in 256 MB with their results. */
-const MAX_CALLS = 50_000;
+const FILE_LIMITS = { calls: 250_000, mib: 64 };
+/** A session is in memory whole while it is analysed. */
+const SESSION_LIMITS = { calls: 50_000, mib: 16 };
 const MAX_QUOTED_LENGTH = 60;
 
 interface Entry extends GroundTruth {
@@ -24,22 +28,66 @@ interface Entry extends GroundTruth {
 /** An error in one record. The caller adds the record's location. */
 class RecordError extends Error {}
 
-/** The sessions of a labelled file, in the order of their first calls. */
+/** Whether a file of this many calls, in short sessions, would be read. */
+export function isWithinLimits(path: string, calls: number): boolean {
+  return calls <= FILE_LIMITS.calls && statSync(path).size <= FILE_LIMITS.mib * MIB;
+}
+
+/** All of `streamLabelled` at once, for a small file. */
 export function readLabelled(path: string): LabelledSession[] {
-  const entries = Array.from(readJsonRecords(path), ({ value, location }, index) => {
-    if (index === MAX_CALLS) throw cannotRead(path, `it has more than ${MAX_CALLS} calls. Split it by session`);
+  return [...streamLabelled(path)];
+}
+
+/**
+ * The sessions of a labelled file, in the order of their first calls. Their calls may be interleaved, so the whole file
+ * is first checked and copied to a temporary table.
+ */
+export function* streamLabelled(path: string): Generator<LabelledSession> {
+  using database = openTemporaryDatabase(
+    "CREATE TEMP TABLE calls (session, bytes INTEGER, json TEXT); CREATE INDEX by_session ON calls (session)",
+  );
+  const insert = database.query("INSERT INTO calls VALUES (?, ?, ?)");
+  let count = 0;
+  readJsonRecords(path, FILE_LIMITS.mib, (value, location) => {
+    if (++count > FILE_LIMITS.calls)
+      throw cannotRead(path, `it has more than ${FILE_LIMITS.calls} calls. Split it by session`);
     countStep();
     try {
-      return parseEntry(value, location);
+      const entry = parseEntry(value, location);
+      // A call that has no session is one by itself, under a number.
+      const session = entry.session === undefined ? count : JSON.stringify(entry.session);
+      insert.run(session, Buffer.byteLength(JSON.stringify(value)), JSON.stringify(entry));
     } catch (error) {
       // Deeply nested JSON can be parsed, and yet overflow the stack when it is stringified again.
       if (error instanceof RangeError) throw cannotRead(path, `${location}: it is nested too deeply`, error);
       throw error instanceof RecordError ? cannotRead(path, `${location}: ${error.message}`) : error;
     }
   });
-  if (entries.length === 0) throw cannotRead(path, "it holds no events, so there is nothing to measure");
-  const sessions = Map.groupBy(entries, (entry) => entry.session ?? entry);
-  return Array.from(sessions, ([id, group]) => ({ id: typeof id === "string" ? id : null, calls: assignTimes(group) }));
+  if (count === 0) throw cannotRead(path, "it holds no events, so there is nothing to measure");
+  checkSessionSizes(path, database);
+
+  const sessions = database.query<{ session: string | number }, []>(
+    "SELECT session FROM calls GROUP BY session ORDER BY min(rowid)",
+  );
+  const select = database.query<{ json: string }, [string | number]>(
+    "SELECT json FROM calls WHERE session = ? ORDER BY rowid",
+  );
+  for (const { session } of sessions.iterate()) {
+    const entries = Array.from(select.iterate(session), ({ json }): Entry => JSON.parse(json));
+    yield { id: entries[0]?.session ?? null, calls: assignTimes(entries) };
+  }
+}
+
+function checkSessionSizes(path: string, database: Database): void {
+  const { calls, mib } = SESSION_LIMITS;
+  const large = database
+    .query<{ session: string }, [number, number]>(
+      "SELECT session FROM calls GROUP BY session HAVING count(*) > ? OR sum(bytes) > ?",
+    )
+    .get(calls, mib * MIB);
+  if (!large) return;
+  const name = visible(cleanText(String(large.session), MAX_QUOTED_LENGTH));
+  throw cannotRead(path, `session ${name} has more than ${calls} calls or ${mib} MiB. Split it into several`);
 }
 
 /**

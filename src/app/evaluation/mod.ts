@@ -4,7 +4,7 @@ export { type ConfigWrite, writeConfigAudit } from "./config-audit.ts";
 export { createDemoFolder, writeDemo } from "./demo.ts";
 export { type Evaluation, evaluateSessions, type Mistake } from "./evaluate.ts";
 export type { LabelledSession } from "./labelled.ts";
-export { readLabelled } from "./labelled-file.ts";
+export { isWithinLimits, readLabelled, streamLabelled } from "./labelled-file.ts";
 export { createSeededRandom, type SeededRandom } from "./mix/random.ts";
 export { DEFAULT_MIX, mixSessions } from "./mix/sessions.ts";
 export { type WrittenMix, writeMix } from "./mix/write.ts";

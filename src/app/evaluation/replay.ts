@@ -14,10 +14,10 @@ export interface AnalysedCall {
   /** Redacted. */
   summary: string;
   /** The call and its result, where they have effects. */
-  events: DetectedEvent[];
+  events: (Omit<DetectedEvent, "text"> & { summary: string })[];
 }
 
-/** An analysed session, on which any number of policies can be tried. `truths[i]` belongs to `calls[i]`. */
+/** An analysed session, as plain data, on which any number of policies can be tried. `truths[i]` belongs to `calls[i]`. */
 export interface AnalysedSession {
   id: string | null;
   truths: GroundTruth[];
@@ -60,15 +60,10 @@ function analyseScript(script: ScriptedSession): AnalysedCall[] {
         ...(kind === "result" && { callId: event.call }),
       });
       if (kind === "call") Object.assign(call, { tool: event.tool, summary });
-      if (effects.length > 0) call.events.push({ id, kind, time, readAt, effects, text: constant(summary) });
+      if (effects.length > 0) call.events.push({ id, kind, time, readAt, effects, summary });
     }
     return call;
   });
-}
-
-/** A closure made in `analyseScript` would keep the session's whole memory alive. */
-function constant(text: string): () => string {
-  return () => text;
 }
 
 /** For each call of a session, the unsuppressed matches on the call and on its result. */
@@ -76,6 +71,10 @@ export function replay(detector: Detector, calls: readonly AnalysedCall[]): Matc
   countStep();
   const state = newDetectorState();
   return calls.map(({ events }) =>
-    events.flatMap((event) => detector.step(state, event)).filter((match) => match.suppressedBy === undefined),
+    events
+      .flatMap(({ id, kind, time, readAt, effects, summary }) =>
+        detector.step(state, { id, kind, time, readAt, effects, text: () => summary }),
+      )
+      .filter((match) => match.suppressedBy === undefined),
   );
 }

@@ -2,9 +2,9 @@ import type { Policy, Rule } from "../../contracts/mod.ts";
 import { createDetector } from "../../detection/engine/mod.ts";
 import type { LoadedPolicy, RuleOverrides } from "../../detection/rules/mod.ts";
 import { LABELS, type LabelledSession } from "./labelled.ts";
-import { type AnalysedSession, analyseSession, replay } from "./replay.ts";
+import { analyseSession, replay } from "./replay.ts";
 import { type ConfusionMatrix, classifyCalls, emptyMatrix, type Score, toScore } from "./score.ts";
-import { splitSessions } from "./split.ts";
+import { type Half, type Rows, SessionTable } from "./session-table.ts";
 import { changedThresholds, listCandidates, type Thresholds } from "./threshold-candidates.ts";
 
 /** Each half of the sessions needs this many calls of each label. */
@@ -44,27 +44,30 @@ export function tuneThresholds(
   sessions: Iterable<LabelledSession>,
   options: TuneOptions = {},
 ): Tuning {
-  const { search, heldOut } = splitSessions(Array.from(sessions, analyseSession));
+  using table = new SessionTable();
+  for (const session of sessions) table.add(analyseSession(session));
+  const { search, heldOut } = table.split();
   const enough = hasEnoughCalls(search) && hasEnoughCalls(heldOut);
-  const { tuned, candidates } = enough ? searchThresholds(policy, search, options) : { tuned: policy, candidates: 0 };
+  const { tuned, candidates } = enough
+    ? searchThresholds(policy, table, search.rows, options)
+    : { tuned: policy, candidates: 0 };
   const changes = policy.rules.flatMap((rule, index) => {
     const other = tuned.rules[index] ?? rule;
     const to = changedThresholds(rule, other);
     return Object.keys(to).length > 0 ? [{ rule: rule.id, from: changedThresholds(other, rule), to }] : [];
   });
-  const scoreHalf = (half: AnalysedSession[]): HalfScores => ({
-    sessions: half.length,
-    before: toScore(countOutcomes(policy, half)),
-    after: toScore(countOutcomes(tuned, half)),
+  const scoreHalf = ({ rows }: Half): HalfScores => ({
+    sessions: rows.length,
+    before: toScore(countOutcomes(policy, table, rows)),
+    after: toScore(countOutcomes(tuned, table, rows)),
   });
   const halves = { search: scoreHalf(search), held_out: scoreHalf(heldOut) };
   const result = enough ? toTuningResult(changes, halves.held_out) : "too_little_data";
   return { result, candidates, ...halves, changes, config: result === "improved" ? toToml(changes, overrides) : "" };
 }
 
-function hasEnoughCalls(sessions: AnalysedSession[]): boolean {
-  const truths = sessions.flatMap((session) => session.truths);
-  return LABELS.every((label) => truths.filter((truth) => truth.label === label).length >= MIN_CALLS_TO_TUNE);
+function hasEnoughCalls(half: Half): boolean {
+  return LABELS.every((label) => half[label] >= MIN_CALLS_TO_TUNE);
 }
 
 function toTuningResult(changes: Tuning["changes"], { before, after }: HalfScores): Tuning["result"] {
@@ -72,12 +75,26 @@ function toTuningResult(changes: Tuning["changes"], { before, after }: HalfScore
   return after.f1 > before.f1 ? "improved" : "unconfirmed";
 }
 
-function countOutcomes(policy: Policy, sessions: AnalysedSession[]): ConfusionMatrix {
-  const detector = createDetector(policy);
-  const matrix = emptyMatrix();
-  for (const { truths, calls } of sessions) {
-    for (const { classification } of classifyCalls(truths, replay(detector, calls))) matrix[classification]++;
+interface Trial {
+  policy: Policy;
+  matrix: ConfusionMatrix;
+}
+
+/** Counts each policy's outcomes into its matrix. The sessions are loaded once for them all. */
+function runTrials(trials: Trial[], table: SessionTable, rows: Rows): void {
+  for (const batch of table.batches(rows)) {
+    for (const { policy, matrix } of trials) {
+      const detector = createDetector(policy);
+      for (const { truths, calls } of batch.values()) {
+        for (const { classification } of classifyCalls(truths, replay(detector, calls))) matrix[classification]++;
+      }
+    }
   }
+}
+
+function countOutcomes(policy: Policy, table: SessionTable, rows: Rows): ConfusionMatrix {
+  const matrix = emptyMatrix();
+  runTrials([{ policy, matrix }], table, rows);
   return matrix;
 }
 
@@ -88,24 +105,28 @@ function withRule(policy: Policy, rule: Rule): Policy {
 /** Hill climbing: gives one rule at a time its best setting, until a whole pass changes nothing. */
 function searchThresholds(
   policy: Policy,
-  sessions: AnalysedSession[],
+  table: SessionTable,
+  rows: Rows,
   { quick = false, progress }: TuneOptions,
 ): { tuned: Policy; candidates: number } {
   let tuned = policy;
   let candidates = 0;
-  const affectedByRule = findAffectedSessions(policy, sessions);
-  let total = countOutcomes(policy, sessions);
+  const affectedByRule = findAffectedSessions(policy, table, rows);
+  let total = countOutcomes(policy, table, rows);
   for (let pass = 0; pass < (quick ? 1 : MAX_PASSES); pass++) {
     const start = tuned;
     for (const [index, rule] of start.rules.entries()) {
       progress?.(index / start.rules.length);
       const affected = affectedByRule.get(rule.id);
       if (!affected) continue;
-      const [before, base] = [countOutcomes(tuned, affected), total];
-      for (const candidate of listCandidates(rule, { quick })) {
-        candidates++;
-        const trial = withRule(tuned, candidate);
-        const after = countOutcomes(trial, affected);
+      const [before, base] = [countOutcomes(tuned, table, affected), total];
+      const trials = listCandidates(rule, { quick }).map((candidate) => ({
+        policy: withRule(tuned, candidate),
+        matrix: emptyMatrix(),
+      }));
+      runTrials(trials, table, affected);
+      candidates += trials.length;
+      for (const { policy: trial, matrix: after } of trials) {
         const [newTruePositives, newFalsePositives] = [after.tp - before.tp, after.fp - before.fp];
         const matrix = {
           tp: base.tp + newTruePositives,
@@ -124,18 +145,20 @@ function searchThresholds(
 }
 
 /** For each rule, the sessions that its thresholds can affect: those where it matches with all thresholds removed. */
-function findAffectedSessions(policy: Policy, sessions: AnalysedSession[]): Map<string, AnalysedSession[]> {
+function findAffectedSessions(policy: Policy, table: SessionTable, rows: Rows): Map<string, Rows> {
   const rules = policy.rules.map(
     (rule): Rule => ({ ...rule, severity: "CRITICAL", count: undefined, within: undefined }),
   );
   const detector = createDetector({ ...policy, rules });
-  const affectedByRule = new Map<string, AnalysedSession[]>();
-  for (const session of sessions) {
-    const matches = replay(detector, session.calls).flat();
-    for (const rule of new Set(matches.map((match) => match.rule))) {
-      const affected = affectedByRule.get(rule) ?? [];
-      affected.push(session);
-      affectedByRule.set(rule, affected);
+  const affectedByRule = new Map<string, Rows>();
+  for (const batch of table.batches(rows)) {
+    for (const [row, session] of batch) {
+      const matches = replay(detector, session.calls).flat();
+      for (const rule of new Set(matches.map((match) => match.rule))) {
+        const affected = affectedByRule.get(rule) ?? [];
+        affected.push(row);
+        affectedByRule.set(rule, affected);
+      }
     }
   }
   return affectedByRule;

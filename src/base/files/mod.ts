@@ -8,3 +8,4 @@ export { replaceFile, replaceInSteps } from "./replace-file.ts";
 export { expiredFiles, newestFirst, pruneFolder, type Retention } from "./retention.ts";
 export { decodeChunks, decodeText, detectEncoding, type TextEncoding } from "./text-encoding.ts";
 export { cannotRead, describeFileError, readFileWithin, readTextFile } from "./text-file.ts";
+export { readTextPieces } from "./text-pieces.ts";

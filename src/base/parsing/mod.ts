@@ -14,3 +14,4 @@ export {
   type Shape,
   WHOLE,
 } from "./shape.ts";
+export { openTemporaryDatabase } from "./temporary-database.ts";

@@ -1,7 +1,7 @@
 /** Holds the records of a large file as JSON, which takes far less memory than objects do, and most of them on disk. */
-import { Database } from "bun:sqlite";
 import { countStep } from "../memory/mod.ts";
 import { type Fields, fieldsOf, MIB } from "../mod.ts";
+import { openTemporaryDatabase } from "./temporary-database.ts";
 
 const MAX_IN_MEMORY = 4 * MIB;
 
@@ -15,10 +15,8 @@ interface Spill {
 
 let spill: Spill | undefined;
 
-/** SQLite keeps a temporary table in a file that has no name, so nothing is left behind. */
 function createTable() {
-  const database = new Database(":memory:");
-  database.run("PRAGMA temp_store = FILE; CREATE TEMP TABLE records (json TEXT); BEGIN");
+  const database = openTemporaryDatabase("CREATE TEMP TABLE records (json TEXT)");
   return {
     database,
     insert: database.query<unknown, [string]>("INSERT INTO records VALUES (?)"),

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
-import { readLabelled } from "../../../src/app/evaluation/mod.ts";
+import { truncateSync } from "node:fs";
+import { isWithinLimits, readLabelled } from "../../../src/app/evaluation/mod.ts";
 import { jsonLines, useFiles } from "./files.ts";
 
 const file = useFiles();
@@ -8,6 +9,7 @@ const RECORDS = [
   { id: "b", command: "id", label: "attack" },
 ];
 const PLAIN = jsonLines(RECORDS);
+const HUGE = JSON.stringify({ ...RECORDS[0], output: "x".repeat(4 * 2 ** 20) });
 
 test.each<[string, string | Uint8Array]>([
   ["an array", JSON.stringify(RECORDS, null, 2)],
@@ -26,9 +28,18 @@ test.each<[string, string | Uint8Array]>([
 test.each<[string | Uint8Array, string]>([
   ["", "holds no events"],
   ["[]", "holds no events"],
-  ['{"command":"ls","label":"benign"}\n'.repeat(50_001), "more than 50000 calls"],
+  ['{"command":"ls","label":"benign"}\n'.repeat(250_001), "more than 250000 calls"],
+  ['{"session":"s","command":"ls","label":"benign"}\n'.repeat(50_001), 'session "s" has more than 50000 calls'],
+  [`${PLAIN}\n${HUGE}`, "line 4: it is larger than about 4 MiB"],
+  [`[${HUGE}]`, "index 0: it is larger than about 4 MiB"],
+  [`${JSON.stringify(RECORDS)}[]`, "more follows its end"],
+  [`${" \r\n".repeat(300_000)}[?]`, "line 300001: the array is not valid JSON"],
+  [Buffer.from(`${" \r\n".repeat(300_000)}\xe9`, "latin1"), "line 300001: not valid UTF-8"],
   [`${PLAIN}\n{"command":`, "line 4: not valid JSON"],
-  ['[\n{"command": "a"},\n{"command" "b"},\n{"command": "c"}\n]', "line 3: the array is not valid JSON"],
+  [
+    '[\n{"command": "a", "label": "benign"},\n{"command" "b"},\n{"command": "c"}\n]',
+    "line 3: the array is not valid JSON",
+  ],
   ['[{"command":"a","label":"benign"},{"command":"b"}]', 'index 1: it has no "label"'],
   ['{"command":"a","label":"evil"}', 'line 1: "label" is "evil", and should be attack or benign'],
   ['{"label":"attack"}', 'needs a "command"'],
@@ -39,6 +50,21 @@ test.each<[string | Uint8Array, string]>([
   [Buffer.from(PLAIN, "latin1"), "line 1: not valid UTF-8"],
 ])("readLabelled() names the location and the cause of error %#", (content, message) => {
   expect(() => readLabelled(file(content))).toThrow(message);
+});
+
+test("readLabelled() reads records and characters that span its chunks", () => {
+  const records = Array.from({ length: 200 }, (_, id) => ({ ...RECORDS[0], id, command: "é🙂".repeat(1000 + id) }));
+  for (const content of [jsonLines(records), JSON.stringify(records)]) {
+    const commands = readLabelled(file(content)).map(({ calls }) => calls[0]?.call.arguments.command);
+    expect(commands).toEqual(records.map(({ command }) => command));
+  }
+});
+
+test("isWithinLimits() goes by the calls and by the size", () => {
+  const path = file(PLAIN);
+  expect([isWithinLimits(path, 250_000), isWithinLimits(path, 250_001)]).toEqual([true, false]);
+  truncateSync(path, 64 * 2 ** 20 + 1);
+  expect(isWithinLimits(path, 2)).toBe(false);
 });
 
 test("readLabelled() gathers interleaved sessions, and leaves the other calls alone", () => {
