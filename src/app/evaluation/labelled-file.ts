@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { cannotRead } from "../../base/files/mod.ts";
 import { countStep } from "../../base/memory/mod.ts";
 import { type Fields, isFields, MIB, visible } from "../../base/mod.ts";
-import { openTemporaryDatabase } from "../../base/parsing/mod.ts";
+import { openTemporaryDatabase, unpack } from "../../base/parsing/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
 import { OUTCOMES } from "../../contracts/mod.ts";
 import { parseTimestamp } from "../../runtimes/mod.ts";
@@ -73,7 +73,7 @@ export function* streamLabelled(path: string): Generator<LabelledSession> {
     "SELECT json FROM calls WHERE session = ? ORDER BY rowid",
   );
   for (const { session } of sessions.iterate()) {
-    const entries = Array.from(select.iterate(session), ({ json }): Entry => JSON.parse(json));
+    const entries = Array.from(select.iterate(session), ({ json }) => unpack(json) as Entry);
     yield { id: entries[0]?.session ?? null, calls: assignTimes(entries) };
   }
 }

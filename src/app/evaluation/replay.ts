@@ -30,25 +30,28 @@ export function analyseSession(session: LabelledSession): AnalysedSession {
 }
 
 /** The events of each step, as the OpenClaw reader parses them from the transcript. */
-function eventsByStep(script: ScriptedSession): AgentEvent[][] {
+function* eventsByStep(script: ScriptedSession): Generator<AgentEvent[]> {
   const parser = standaloneOpenClawParser({ id: script.id, findNames: () => undefined }, undefined);
-  const steps: AgentEvent[][] = [];
+  let step: AgentEvent[] | undefined;
   let afterPrompt = false;
   for (const record of transcriptRecords(script, "sqlite")) {
     const role = record.message?.role;
     // A prompt belongs to the step of the call that follows it.
-    if (role === "user" || (role === "assistant" && !afterPrompt)) steps.push([]);
+    if (role === "user" || (role === "assistant" && !afterPrompt)) {
+      if (step) yield step;
+      step = [];
+    }
     afterPrompt = role === "user";
-    const batch: Batch = { events: steps.at(-1) ?? [], replayed: [], skipped: [], cursors: new Map(), bytes: 0 };
+    const batch: Batch = { events: step ?? [], replayed: [], skipped: [], cursors: new Map(), bytes: 0 };
     parser.read(record, "", batch);
   }
-  return steps;
+  if (step) yield step;
 }
 
 function analyseScript(script: ScriptedSession): AnalysedCall[] {
   const memory = newMemory();
   const readAt = Date.now();
-  return eventsByStep(script).map((events) => {
+  return Array.from(eventsByStep(script), (events) => {
     countStep();
     const call: AnalysedCall = { tool: "", summary: "", events: [] };
     for (const event of events) {
