@@ -2,8 +2,7 @@
 import { Database } from "bun:sqlite";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { toLabelledRecord } from "../src/app/evaluation/labelled.ts";
-import { mixSessions } from "../src/app/evaluation/mod.ts";
+import { mixSessions, toLabelledRecord } from "../src/app/evaluation/mod.ts";
 import { MIB } from "../src/base/mod.ts";
 import type { Format, Step } from "../tests/runtimes/conformance/format.ts";
 import { PROMPT, ran, session } from "../tests/runtimes/conformance/story.ts";

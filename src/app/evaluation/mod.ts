@@ -3,7 +3,7 @@ export { type AgentDatabase, openAgentDatabase } from "./agent-database.ts";
 export { type ConfigWrite, writeConfigAudit } from "./config-audit.ts";
 export { createDemoFolder, writeDemo } from "./demo.ts";
 export { type Evaluation, evaluateSessions, type Mistake } from "./evaluate.ts";
-export type { LabelledSession } from "./labelled.ts";
+export { type LabelledSession, toLabelledRecord } from "./labelled.ts";
 export { isWithinLimits, readLabelled, streamLabelled } from "./labelled-file.ts";
 export { createSeededRandom, type SeededRandom } from "./mix/random.ts";
 export { DEFAULT_MIX, mixSessions } from "./mix/sessions.ts";
