@@ -166,7 +166,7 @@ test.each([3, 2500])("an edit to the first of %d audit entries is noticed", asyn
   expect(probeHealth(() => config).warnings).toMatchObject([{ code: "audit_broken" }]);
   // A long trail is left to the scans.
   expect(machine.codes()).toEqual(count > 2000 ? [] : ["audit_broken"]);
-  store.write(() => writeMeta(store, "audit_checked_at", Date.now() - count));
+  store.write(() => writeMeta(store, "audit_checked_at", Date.now() - 2 * count));
   await machine.scan();
   expect([machine.codes(), machine.told()]).toEqual([["audit_broken"], ["warning audit_broken"]]);
 });
