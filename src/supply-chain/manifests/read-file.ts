@@ -1,6 +1,6 @@
 /** Reads a manifest a piece at a time, so that a large one is never held in memory. */
-import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { cannotRead, decodeChunks, describeFileError, detectEncoding } from "../../base/files/mod.ts";
+import { statSync } from "node:fs";
+import { cannotRead, decodeChunks, describeFileError, detectEncoding, readChunks } from "../../base/files/mod.ts";
 import { collectGarbageEagerly } from "../../base/memory/mod.ts";
 import { MIB } from "../../base/mod.ts";
 import { createBudget } from "../../base/parsing/mod.ts";
@@ -10,16 +10,10 @@ const CONFLICT = /^(?:<{7}|>{7})(?: |$)|^={7}$/m;
 const CHUNK_BYTES = 64 * 1024;
 const HEAD_LENGTH = MIB / 2;
 
-function* readBytes(path: string): Generator<Buffer> {
-  const descriptor = openSync(path, "r");
-  try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
-      yield buffer.subarray(0, size);
-      collectGarbageEagerly();
-    }
-  } finally {
-    closeSync(descriptor);
+function* readBytes(path: string): Generator<Uint8Array> {
+  for (const chunk of readChunks(path, CHUNK_BYTES)) {
+    yield chunk;
+    collectGarbageEagerly();
   }
 }
 
@@ -32,7 +26,7 @@ function clean(text: string): string {
 }
 
 /** Names and versions are ASCII, so a comment in an old code page is no reason to refuse the file. */
-function* readChunks(path: string): Generator<string> {
+function* readText(path: string): Generator<string> {
   const [start = Buffer.alloc(0)] = readBytes(path);
   let rest = "";
   for (const chunk of decodeChunks(readBytes(path), detectEncoding(start))) {
@@ -46,7 +40,7 @@ function* readChunks(path: string): Generator<string> {
 
 /** Opens a manifest, and refuses what is wrong in any format: binary content and unresolved merge conflicts. */
 export function readManifestFile(path: string, budget = createBudget()): ManifestFile {
-  const file = { path, head: "", length: 0, lastLine: 0, budget, chunks: () => readChunks(path) };
+  const file = { path, head: "", length: 0, lastLine: 0, budget, chunks: () => readText(path) };
   try {
     const stats = statSync(path);
     if (!stats.isFile() && !stats.isDirectory()) throw cannotRead(path, "it is not a regular file");
