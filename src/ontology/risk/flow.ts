@@ -15,6 +15,11 @@ export interface Visit {
   from?: Visit;
 }
 
+/** Each node once, in the order of its first appearance. */
+export function distinct(nodes: readonly Node[]): Node[] {
+  return [...new Map(nodes.map((node) => [node.n, node])).values()];
+}
+
 export function toFlow(edges: readonly Edge[]): Flow {
   const steps = edges.map(({ type, from, to }) => {
     const rule: RelationshipRule = RELATIONSHIPS[type];

@@ -4,7 +4,7 @@ import { idKey } from "../ids.ts";
 import type { Node } from "../read/nodes.ts";
 import { isAdvisory } from "../read/walk-filters.ts";
 import { isDismissed } from "./factors.ts";
-import { type Flow, routeTo, search, toFlow, type Visit } from "./flow.ts";
+import { distinct, type Flow, routeTo, search, toFlow, type Visit } from "./flow.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 export interface RiskPath {
@@ -152,7 +152,7 @@ export function findPaths(root: Node, surroundings: Surroundings, entity: Graph[
   const { anchors, nodes, edges, located } = surroundings;
   const graph: Graph = { ...toFlow(edges), located, entity };
   const placesOf = memoize((node) => findPlaces(graph, node));
-  const flawOf = memoize((threat) => [...new Map(describeFlaw(graph, threat).map((node) => [node.n, node])).values()]);
+  const flawOf = memoize((threat) => distinct(describeFlaw(graph, threat)));
   const findingsOf = memoize(({ id }) =>
     nodes.filter((node) => isFinding(node) && namedAdvisories(graph, node).includes(idKey(id))),
   );

@@ -4,7 +4,7 @@ import type { OntologyContext } from "../context.ts";
 import type { Node } from "../read/nodes.ts";
 import { type Edge, type Walk, walk } from "../read/walk.ts";
 import { followWhere, isAdvisory } from "../read/walk-filters.ts";
-import { search, toFlow } from "./flow.ts";
+import { distinct, search, toFlow } from "./flow.ts";
 
 export interface Surroundings {
   /** What the entity stands for: itself, a package's versions, an owner's assets, a case's findings. */
@@ -59,7 +59,7 @@ const TO_VERSIONS = followWhere(
 const TO_ASSETS = followWhere((type, _, far) => type === "FINDING_ON_ASSET" && far === "to");
 
 function ofType(nodes: readonly Node[], ...types: EntityType[]): Node[] {
-  return [...new Map(nodes.filter(({ type }) => types.includes(type)).map((node) => [node.n, node])).values()];
+  return distinct(nodes.filter(({ type }) => types.includes(type)));
 }
 
 /** A lockfile or a package can have more versions than one walk covers. Those that an advisory affects come first. */
@@ -109,7 +109,7 @@ export async function readSurroundings(context: OntologyContext, root: Node): Pr
   const walks = [above, below, threats, places];
   return {
     anchors,
-    nodes: [...new Map(walks.flatMap(({ nodes }) => nodes).map((node) => [node.n, node])).values()],
+    nodes: distinct(walks.flatMap(({ nodes }) => nodes)),
     edges: walks.flatMap(({ edges }) => edges),
     located: new Set(places.truncated ? [] : located.map(({ n }) => n)),
     truncated: anchors.length > MAX_STARTS || walks.some(({ truncated }) => truncated),
