@@ -36,10 +36,10 @@ export function waitForLock(store: Pick<Store, "path">, name: string, onWait: ()
   return free ?? lockWithin(path, Infinity);
 }
 
-/** Whether any process holds a lock now. It creates no file. */
+/** Whether any process holds a lock now. It creates no file. A lock outlasts the removal of its store. */
 export function isLockHeld(store: Pick<Store, "path">, name: string): boolean {
-  const path = existsSync(store.path) && lockPath(store, name);
-  if (!path || !existsSync(path)) return false;
+  const path = existsSync(store.path) ? lockPath(store, name) : `${store.path}-${name}.lock`;
+  if (!existsSync(path)) return false;
   using reader = new Database(path, { readonly: true });
   try {
     reader.run("PRAGMA schema_version");

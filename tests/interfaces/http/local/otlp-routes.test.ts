@@ -216,6 +216,8 @@ test("a server whose store is lost acknowledges no export and no change, and sti
   expect((await triage()).status).toBe(200);
   rmSync(join(machine.data, "secops.db"));
   expect([(await post(`${url}/v1/logs`, INCIDENT)).status, (await triage()).status]).toEqual([503, 503]);
-  expect(await (await get(`${url}/api/v1/health`)).json()).toMatchObject({ warnings: [{ code: "store_gone" }] });
+  const { warnings } = await (await get(`${url}/api/v1/health`)).json();
+  // The scan that followed the export may still have been running, and then its failure comes second.
+  expect(warnings[0].code).toBe("store_gone");
   expect(existsSync(join(machine.data, "secops.db"))).toBe(false);
 });
