@@ -36,7 +36,7 @@ import { originsOf, stripTaint } from "./value-taint.ts";
 import { withBudget } from "./work-budget.ts";
 
 /** Raise this when the same event would now have different effects. Stored transcripts are then read again. */
-export const ANALYSER_VERSION = 5;
+export const ANALYSER_VERSION = 6;
 
 /** About one unit for each command. This limits the worst input to a fraction of a second. */
 const EVENT_BUDGET = 20_000;
