@@ -1,5 +1,6 @@
 /** The shapes that the other folders share: TypeBox schemas, their types and their word lists. No functions. Pure. */
 
+export * from "./activity.ts";
 export * from "./advisory.ts";
 export * from "./agent-event.ts";
 export * from "./asset.ts";
