@@ -22,6 +22,8 @@ export const sessions = sqliteTable(
     /** The last run that found new events in it. */
     lastRun: integer().notNull(),
     revision: integer().notNull(),
+    /** Who serves `model`, if the runtime records that. */
+    provider: text(),
   },
   (table) => [
     uniqueIndex("sessions_by_name").on(table.session, table.runtime),

@@ -13,3 +13,4 @@ export * from "./meta.ts";
 export * from "./model.ts";
 export * from "./releases.ts";
 export * from "./runner.ts";
+export * from "./secrets.ts";

@@ -12,6 +12,7 @@ export * from "./control-commands.ts";
 export * from "./control-runners.ts";
 export * from "./effect.ts";
 export * from "./effect-vocabulary.ts";
+export * from "./exposed-secret.ts";
 export * from "./finding.ts";
 export * from "./finding-api.ts";
 export * from "./finding-overview.ts";

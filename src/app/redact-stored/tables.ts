@@ -22,6 +22,8 @@ export const TEXT_COLUMNS: Record<string, Record<string, Format>> = {
   notes: { text: "text" },
   scans: { result: "json" },
   source_places: { problem: "text" },
+  exposed_secrets: { name: "name" },
+  secret_sightings: { origin: "text", model: "name", sent_to: "json", locator: "name" },
   cases: { title: "text", summary: "text" },
   case_evidence: { source: "text", locator: "text", summary: "text" },
   case_history: { subject: "text", from_value: "text", to_value: "text" },

@@ -10,6 +10,7 @@ const ID_KINDS = {
   action: ["ACT", "remediation_action"],
   command: ["CMD", "command"],
   "model result": ["MOD"],
+  secret: ["SEC"],
 } as const;
 export type IdKind = keyof typeof ID_KINDS;
 

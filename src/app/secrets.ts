@@ -1,0 +1,58 @@
+/** Listing the credentials that agents were exposed to, and marking them rotated or ignored. */
+import { readNumber } from "../../db/mod.ts";
+import { counted, parsePageRequest } from "../base/mod.ts";
+import type { SecretChange, SecretCounts, SecretDetail, SecretList, SecretState } from "../contracts/mod.ts";
+import { countSessions } from "../findings/mod.ts";
+import {
+  countSecrets,
+  listSecrets,
+  readSecret,
+  type SecretFilter,
+  type SecretSortKey,
+  setSecretState,
+} from "../findings/secrets/mod.ts";
+import { type App, applyChange } from "./app.ts";
+
+const UNLIMITED = Number.MAX_SAFE_INTEGER - 1;
+
+export interface SecretQuery extends SecretFilter {
+  /** By default, all of them. */
+  limit?: number;
+  cursor?: string;
+}
+
+type Reader = Pick<App, "store">;
+
+export function listExposedSecrets({ store }: Reader, query: SecretQuery = {}): SecretList {
+  const request = parsePageRequest<SecretSortKey>(query, "number number string", {
+    default: UNLIMITED,
+    max: UNLIMITED,
+  });
+  return store.read(() => {
+    const { items, ...end } = listSecrets(store, query, request);
+    const sessions = countSessions(store, {});
+    const not_checked = describeGaps({ store }, sessions);
+    return { secrets: items, counts: countSecrets(store), sessions_read: sessions, not_checked, ...end };
+  });
+}
+
+function describeGaps({ store }: Reader, sessions: number): string[] {
+  const [unread, withheld] = [readNumber(store, "unread_records"), readNumber(store, "withheld_calls")];
+  return [
+    sessions === 0 && "No session has been read yet, so nothing was searched.",
+    unread > 0 && `${counted(unread, "record")} could not be read.`,
+    withheld > 0 && `${counted(withheld, "call")} came over OTLP without arguments.`,
+  ].filter((gap) => gap !== false);
+}
+
+export function showExposedSecret({ store }: Reader, typed: string): SecretDetail {
+  return store.read(() => readSecret(store, typed));
+}
+
+export function countExposedSecrets({ store }: Reader): SecretCounts {
+  return countSecrets(store);
+}
+
+export function markSecret(app: App, typed: string, change: { to: SecretState; actor: string }): Promise<SecretChange> {
+  return applyChange(app, () => setSecretState(app.store, typed, change));
+}

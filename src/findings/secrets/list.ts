@@ -1,0 +1,85 @@
+import { count } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import { notFound } from "../../base/ids/mod.ts";
+import { formatTime, type Page, type PageRequest, toPage } from "../../base/mod.ts";
+import type { ExposedSecret, SecretCounts, SecretDetail, SecretState } from "../../contracts/mod.ts";
+import { describeKind } from "./kinds.ts";
+import { latestSightings, sumSightings } from "./sightings.ts";
+import { findSecret, readStateHistory } from "./state.ts";
+
+const { exposedSecrets } = tables;
+
+export interface SecretFilter {
+  state?: SecretState;
+  /** Only those that were last seen at or after this time, and first seen at or before `until`. */
+  since?: number;
+  until?: number;
+}
+
+export type SecretSortKey = [rank: number, negatedLastSeen: number, id: string];
+
+interface Row {
+  id: string;
+  kind: string;
+  name: string | null;
+  state: SecretState;
+  marked_at: number | null;
+  reopened: number;
+  rank: number;
+  first_seen: number;
+  last_seen: number;
+}
+
+const SECRETS = `
+  SELECT e.*, state != 'open' AS rank, min(time) AS first_seen, max(time) AS last_seen
+  FROM exposed_secrets e CROSS JOIN secret_values ON secret_id = id CROSS JOIN secret_sightings USING (fingerprint)
+  WHERE source != 'file'`;
+
+function toSecret(store: Store, row: Row): ExposedSecret {
+  const { title, revoke } = describeKind(row.kind);
+  return {
+    id: row.id,
+    kind: row.kind,
+    title,
+    name: row.name,
+    state: row.state,
+    marked_at: row.marked_at === null ? null : formatTime(row.marked_at),
+    reopened: row.reopened === 1,
+    first_seen: formatTime(row.first_seen),
+    last_seen: formatTime(row.last_seen),
+    ...sumSightings(store, row.id),
+    revoke,
+  };
+}
+
+/** Open ones first, then the latest seen. */
+export function listSecrets(
+  store: Store,
+  { state, since = 0, until = Number.MAX_SAFE_INTEGER }: SecretFilter,
+  request: PageRequest<SecretSortKey>,
+): Page<ExposedSecret> {
+  const rows = store.sqlite
+    .query<Row, (string | number | null)[]>(
+      `${SECRETS} AND state = coalesce(?, state) GROUP BY id
+       HAVING last_seen >= ? AND first_seen <= ? AND (rank, -last_seen, id) > (?, ?, ?)
+       ORDER BY rank, last_seen DESC, id LIMIT ?`,
+    )
+    .all(state ?? null, since, until, ...(request.after ?? [-1, 0, ""]), request.limit + 1);
+  const page = toPage(rows, request, (row): SecretSortKey => [row.rank, -row.last_seen, row.id]);
+  return { ...page, items: page.items.map((row) => toSecret(store, row)) };
+}
+
+export function readSecret(store: Store, typed: string): SecretDetail {
+  const { id } = findSecret(store, typed);
+  const row = store.sqlite.query<Row, [string]>(`${SECRETS} AND id = ? GROUP BY id`).get(id);
+  if (!row) throw notFound("secret", typed);
+  return { ...toSecret(store, row), sightings: latestSightings(store, id), history: readStateHistory(store, id) };
+}
+
+export function countSecrets({ db }: Store): SecretCounts {
+  const counts = { open: 0, rotated: 0, ignored: 0 };
+  const { state } = exposedSecrets;
+  for (const row of db.select({ state, total: count() }).from(exposedSecrets).groupBy(state).all())
+    counts[row.state] = row.total;
+  return counts;
+}
