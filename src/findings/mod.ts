@@ -1,5 +1,7 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
+export { describeAgents } from "./agents/describe.ts";
+export { configurationPlaces } from "./agents/places.ts";
 export { updateAsked } from "./asked.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";

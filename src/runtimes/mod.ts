@@ -3,6 +3,7 @@
  * Each agent has a folder here, which `runtime.ts` describes and `registry.ts` lists. `shared/` serves them all.
  */
 
+export { type ConfigurationPlaces, readAgentConfiguration } from "./configuration.ts";
 export { type DiscoverOptions, discover } from "./discover.ts";
 export { findGuardReach, type GuardReach } from "./guard-reach.ts";
 export { findInstalledRuntimes } from "./installed.ts";
@@ -23,6 +24,8 @@ export { findPluginSwitch, PROMPT_ACCESS, readPromptAccess } from "./openclaw/ex
 export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { loadOtlpDecoder, type OtlpRequest } from "./otlp-request.ts";
 export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
+export { isUnchanged, stampOf } from "./shared/configuration/files.ts";
+export type { AgentConfiguration, ConfiguredItem, ConfiguredMode } from "./shared/configuration/types.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export type { OtlpBody } from "./shared/otlp/body.ts";
 export { OTLP_CURSOR_PREFIX } from "./shared/otlp/cursors.ts";

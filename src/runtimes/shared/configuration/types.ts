@@ -1,0 +1,85 @@
+/** What a runtime's settings say that it can do. Nothing here is redacted, so it must not be stored or shown as it is. */
+import type { ConfigurationScope, UnreadSettings } from "../../../contracts/mod.ts";
+
+/** Where something is set. */
+export interface Origin {
+  scope: ConfigurationScope;
+  /** As the runtime records it. In a copied home, `file` is not under it. */
+  project?: string;
+  file: string;
+  /** The plugin that brings it. */
+  plugin?: string;
+  enabled: boolean;
+}
+
+export interface ServerDefinition {
+  kind: "mcp_server";
+  name: string;
+  transport: string;
+  /** Empty for a remote server. */
+  argv: string[];
+  url?: string;
+  /** Only the names. The values are never taken out of the file. */
+  env: string[];
+  headers: string[];
+}
+
+export interface SkillDefinition {
+  kind: "skill";
+  name: string;
+  /** Its origin's `file` is the one with its instructions. */
+  folder: string;
+}
+
+export interface PluginDefinition {
+  kind: "plugin";
+  name: string;
+  version?: string;
+  /** Its folder or module, if it is on this machine. */
+  path?: string;
+  /** What the runtime fetches for it from npm, as `name` or `name@version`. */
+  npm?: string;
+}
+
+export interface HookDefinition {
+  kind: "hook";
+  /** Several may have the same. */
+  name: string;
+  event: string;
+  matcher?: string;
+  /** Such as `command`, `http` or `prompt`. */
+  type: string;
+  /** A shell command if `type` is `command`, and otherwise its URL, prompt or module. */
+  command?: string;
+}
+
+export type Definition = ServerDefinition | SkillDefinition | PluginDefinition | HookDefinition;
+
+interface Owner {
+  runtime: string;
+  /** The home whose settings it was found through. */
+  home: string;
+}
+
+export type ConfiguredItem = Definition & Origin & Owner;
+
+export interface Mode {
+  kind: "permission" | "sandbox";
+  setting: string;
+  value: string;
+  /** Whether this value switches the permissions or the sandbox off. */
+  off: boolean;
+}
+
+export type ConfiguredMode = Mode & Omit<Origin, "plugin" | "enabled"> & Owner;
+
+export interface AgentConfiguration {
+  items: ConfiguredItem[];
+  /** Only those that a file sets. Of a runtime's modes of one kind and project, the last one counts. */
+  modes: ConfiguredMode[];
+  /** What these files set is missing from `items`, which does not mean that it was removed. */
+  unread: (UnreadSettings & { runtime: string })[];
+  homes: string[];
+  /** Every path that was looked at, present or not, with its `stampOf` from before it was read. */
+  stamps: Map<string, string>;
+}
