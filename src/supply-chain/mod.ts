@@ -6,3 +6,4 @@ export * from "./inventory/mod.ts";
 export * from "./manifests/mod.ts";
 export * from "./matching/mod.ts";
 export * from "./releases/mod.ts";
+export * from "./servers/mod.ts";

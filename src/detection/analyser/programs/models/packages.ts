@@ -22,6 +22,9 @@ const REGISTRY_FLAGS =
   "--registry -i --index-url --extra-index-url --index --default-index --source --git --find-links";
 const VALUE_FLAGS = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target --prefix --cwd --filter --workspace --python
   --version --tag --features --package --from --group --with --path`;
+const RUNNER_VALUE_FLAGS = `${VALUE_FLAGS} --spec --cache --cache-dir --userconfig --config-file --loglevel --node-options
+  --env-file --directory --project --with-requirements --with-editable --refresh-package --reinstall-package --prerelease
+  --python-preference --constraints --overrides --exclude-newer --index-strategy --link-mode --pip-args`;
 const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
   PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
@@ -108,10 +111,12 @@ function installer(ecosystem: Ecosystem, verbs: RegExp): ProgramModel {
 /** `npx` and its like: fetch a package if need be, then run it. */
 function packageRunner(ecosystem: Ecosystem): ProgramModel {
   return (call) => {
-    const args = parseArgs(call.args, VALUE_FLAGS, { stopAtOperand: true });
+    const args = parseArgs(call.args, RUNNER_VALUE_FLAGS, { stopAtOperand: true });
     const [spec, ...rest] = args.operands;
     if (spec === undefined) return UNKNOWN;
-    const { name, version } = parseSpec(ecosystem, flagValue(args, "-p --package --from") ?? spec);
+    // To uv, `-p` is the version of Python.
+    const named = flagValue(args, ecosystem === "npm" ? "-p --package" : "--from --spec");
+    const { name, version } = parseSpec(ecosystem, named ?? spec);
     install(call, {
       ecosystem,
       name,
@@ -123,12 +128,26 @@ function packageRunner(ecosystem: Ecosystem): ProgramModel {
   };
 }
 
+/** The call without a subcommand such as `tool run`, which flags may precede. Undefined if it has another. */
+function withoutSubcommand(call: Call, subcommand: RegExp, length = 1): Call | undefined {
+  const { operands } = parseArgs(call.args, RUNNER_VALUE_FLAGS, { stopAtOperand: true });
+  if (!subcommand.test(operands.slice(0, length).join(" "))) return undefined;
+  return { ...call, args: call.args.toSpliced(call.args.length - operands.length, length) };
+}
+
 const npmInstall = installer("npm", /^(?:install|i|add|ci)$/);
 const pipInstall = installer("pypi", /^(?:install|add)$/);
 
+function pythonManager(call: Call): string {
+  const tool = call.program === "pipx" ? withoutSubcommand(call, /^run$/) : withoutSubcommand(call, /^tool run$/, 2);
+  if (tool) return packageRunner("pypi")(tool);
+  return call.args[0] === "run" ? environmentManager(call) : pipInstall(call);
+}
+
 function nodeManager(call: Call): string {
   const [verb = "", script = ""] = call.args;
-  if (/^(?:exec|dlx|x)$/.test(verb)) return packageRunner("npm")({ ...call, args: call.args.slice(1) });
+  const tool = withoutSubcommand(call, /^(?:exec|dlx|x)$/);
+  if (tool) return packageRunner("npm")(tool);
   if (verb === "create" || (verb === "init" && /^\w/.test(script)))
     noteScaffold(call, `create-${script}`, call.args.slice(2));
   if (verb === "pkg" && script === "set") {
@@ -183,7 +202,7 @@ export const PACKAGES: ProgramModels = {
   "npx bunx pnpx": packageRunner("npm"),
   uvx: packageRunner("pypi"),
   pip: pipInstall,
-  "uv pipx poetry pipenv pdm": (call) => (call.args[0] === "run" ? environmentManager(call) : pipInstall(call)),
+  "uv pipx poetry pipenv pdm": pythonManager,
   cargo: installer("cargo", /^(?:install|add)$/),
   gem: installer("gem", /^install$/),
   "twine flit": (call) => {

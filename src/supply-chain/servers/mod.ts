@@ -1,0 +1,3 @@
+/** The agents' MCP servers and plugins: which package each is, which machine has it, and which sessions called it. */
+
+export { findPluginPackage, findServerPackage, type ServerPackage } from "./server-package.ts";

@@ -1,0 +1,52 @@
+import { expect, test } from "bun:test";
+import { findPluginPackage, findServerPackage } from "../../../src/supply-chain/mod.ts";
+
+const spell = (found) => found && `${found.ecosystem}:${found.name}@${found.version}`;
+
+test.each([
+  ["npx -y @acme/notes-mcp@1.2.3 /srv/notes --port 80", "npm:@acme/notes-mcp@1.2.3"],
+  ["/usr/local/bin/npx --yes --loglevel error notes-mcp@latest", "npm:notes-mcp@null"],
+  ["npx notes-mcp@^1.2.0", "npm:notes-mcp@null"],
+  ["npx notes-mcp@1", "npm:notes-mcp@null"],
+  ["npx -y --package=notes-mcp@1.2.3 notes", "npm:notes-mcp@1.2.3"],
+  ["npx -p notes-mcp@1.2.3 notes", "npm:notes-mcp@1.2.3"],
+  ["bunx --bun notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["bun x notes-mcp", "npm:notes-mcp@null"],
+  ["pnpm --silent dlx notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["pnpm --package notes-mcp@1.2.3 dlx notes", "npm:notes-mcp@1.2.3"],
+  ["yarn dlx notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["npm exec --yes -- notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["env DEBUG=1 npx -y notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["cmd /c npx -y notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["C:\\node\\npx.cmd -y notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["uvx Notes_MCP==0.6.2 --repository .", "pypi:notes-mcp@0.6.2"],
+  ["uvx -p 3.12 --env-file .env notes-mcp@0.6.2", "pypi:notes-mcp@0.6.2"],
+  ["uvx notes-mcp@latest", "pypi:notes-mcp@null"],
+  ["uvx --from notes-mcp[cli]==0.6.2 --with rich notes", "pypi:notes-mcp@0.6.2"],
+  ["uv --quiet tool run notes-mcp>=0.6", "pypi:notes-mcp@null"],
+  ["pipx run --spec notes-mcp==0.6.2 notes", "pypi:notes-mcp@0.6.2"],
+  ["node /srv/notes/index.js", undefined],
+  ["npx -y ./notes", undefined],
+  ["npx -y github:acme/notes", undefined],
+  ["uvx --from git+https://git.example.com/acme/notes notes", undefined],
+  ["uv --directory /srv/notes run server.py", undefined],
+  ["docker run -i --rm acme/notes:1.2.3", undefined],
+  ["", undefined],
+])("the package of %s", (line, expected) => {
+  expect(spell(findServerPackage(line.split(" ")))).toBe(expected);
+});
+
+test("a command inside a shell's argument is followed", () => {
+  expect(spell(findServerPackage(["sh", "-c", "cd /srv && exec npx -y notes-mcp@1.2.3"]))).toBe("npm:notes-mcp@1.2.3");
+  expect(spell(findServerPackage(["cmd.exe", "/d", "/c", "uvx notes-mcp==0.6.2"]))).toBe("pypi:notes-mcp@0.6.2");
+});
+
+test.each([
+  ["notes-plugin", "npm:notes-plugin@null"],
+  ["npm:@acme/notes@2.0.0", "npm:@acme/notes@2.0.0"],
+  ["file:///srv/notes", undefined],
+  ["git:git.example.com/acme/notes", undefined],
+  ["notes.ts", undefined],
+])("the package of the plugin %s", (spec, expected) => {
+  expect(spell(findPluginPackage(spec))).toBe(expected);
+});
