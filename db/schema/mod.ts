@@ -4,6 +4,7 @@ export * from "./actions.ts";
 export * from "./advisories.ts";
 export * from "./audit.ts";
 export * from "./cases.ts";
+export * from "./configuration.ts";
 export * from "./deliveries.ts";
 export * from "./events.ts";
 export * from "./findings.ts";

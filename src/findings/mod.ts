@@ -3,6 +3,7 @@
 export { describeAgents } from "./agents/describe.ts";
 export { configurationPlaces } from "./agents/places.ts";
 export { updateAsked } from "./asked.ts";
+export { type ConfiguredItemFilter, type ConfiguredItemRow, listConfiguredItems } from "./configured-items.ts";
 export { findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
