@@ -18,6 +18,7 @@ export * from "./take.ts";
 export * from "./text/counted.ts";
 export * from "./text/cues.ts";
 export * from "./text/defang.ts";
+export * from "./text/markdown.ts";
 export * from "./text/shell-quote.ts";
 export * from "./text/shorten.ts";
 export * from "./text/suggest.ts";

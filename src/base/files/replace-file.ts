@@ -29,6 +29,8 @@ export interface ReplaceOptions {
   keepTime?: boolean;
   /** For a file that is not ours: it keeps its mode and owner, and its folder, which must exist, is left as it is. */
   keepAccess?: boolean;
+  /** For a private file in a folder that is not ours. The folder must exist, and is left as it is. */
+  keepFolder?: boolean;
 }
 
 export function replaceFile(path: string, chunks: Chunks, options: ReplaceOptions = {}): void {
@@ -37,10 +39,10 @@ export function replaceFile(path: string, chunks: Chunks, options: ReplaceOption
 
 /** Like `replaceFile`, but yields after each chunk so that other work can run. Stopping early leaves the old file. */
 export function* replaceInSteps(path: string, chunks: Chunks, options: ReplaceOptions = {}): Generator<void> {
-  const { keepTime, keepAccess } = options;
+  const { keepTime, keepAccess, keepFolder = keepAccess } = options;
   const folder = dirname(path);
   const temporary = join(folder, `.${basename(path)}${THREAD}.${process.pid}.secops-tmp`);
-  if (!keepAccess) makePrivateFolder(folder);
+  if (!keepFolder) makePrivateFolder(folder);
   try {
     removeAbandoned(temporary);
     yield* writeChunks(temporary, chunks);

@@ -73,7 +73,7 @@ function describeOperation(route: Route): object {
     ],
     requestBody: body && { required: !route.optionalBody, ...jsonContent(body) },
     responses: {
-      200: { description: summary, headers: describeHeaders(headers?.response), ...jsonContent(response) },
+      200: { description: summary, headers: describeHeaders(headers?.response), ...jsonContent(response, route.documents) },
       ...Object.fromEntries(problemStatuses(route).map((status) => [status, describeProblem(status)])),
     },
   };
@@ -116,6 +116,7 @@ function describeHeaders(meanings: Record<string, string> = {}): object {
   );
 }
 
-function jsonContent(schema: TSchema): object {
-  return { content: { "application/json": { schema } } };
+function jsonContent(schema: TSchema, otherTypes: string[] = []): object {
+  const others = Object.fromEntries(otherTypes.map((type) => [type, { schema: TEXT }]));
+  return { content: { "application/json": { schema }, ...others } };
 }

@@ -126,7 +126,8 @@ export function createRequestHandler(options: RequestHandlerOptions): RequestHan
         // Only programs hold a bridge token, so a word in another spelling is a bug there and not a typing slip.
         call.body = checkBody(route.body, route.prepareBody?.(sent, call) ?? sent, { exact: route.role === "bridge" });
       }
-      response = jsonResponse(await route.handle(call), call.headers);
+      const result = await route.handle(call);
+      response = result instanceof Response ? result : jsonResponse(result, call.headers);
     } catch (error) {
       problem = toProblem(error);
       response = problemResponse(problem);

@@ -49,7 +49,9 @@ export interface Route<
   unscoped?: boolean;
   /** The headers that it reads and sets, each with its meaning. */
   headers?: { request: Record<string, string>; response: Record<string, string> };
-  handle(call: Call<Static<Query>, Static<Body>>): Static<Result> | Promise<Static<Result>>;
+  /** The media types that it may answer in besides JSON, for which it returns a whole `Response`. */
+  documents?: string[];
+  handle(call: Call<Static<Query>, Static<Body>>): Static<Result> | Promise<Static<Result> | Response>;
 }
 
 /** A protected route whose bodies another protocol defines, those of its errors included. */

@@ -1,29 +1,15 @@
 /** A case as Markdown. Text from telemetry or from a person is escaped, so that no renderer treats it as markup. */
 import { eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
-import { defang, visible } from "../../base/mod.ts";
+import { escapeLineStart, escapeMarkdown } from "../../base/mod.ts";
 import type { Case } from "../../contracts/mod.ts";
 import { describeCaseChange, partName } from "./describe-change.ts";
 import { readCase } from "./read.ts";
 
-/**
- * Makes one line with no working markup, link, address or mention. It is not safe at the start of a line: see
- * `blockquote`.
- */
-function escapeMarkdown(text: string): string {
-  return defang(visible(text))
-    .replace(/\bwww\./gi, (start) => `${start.slice(0, -1)}[.]`)
-    .replace(/(?<![\p{L}\p{N}])@|@(?=[\w.-]*\.[\d_-]*[a-z])/giu, "[@]")
-    .replace(/[\\`*~|$[\]]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|#(?=\s*$)/gu, "\\$&")
-    .replaceAll("&", "&amp;")
-    .replaceAll("<", "&lt;")
-    .replaceAll(">", "&gt;");
-}
-
 /** A paragraph for each line, none of which can start a list, a heading or a rule. */
 function blockquote(text: string): string {
   const lines = text.split("\n").filter((line) => line.trim() !== "");
-  return lines.map((line) => `> ${escapeMarkdown(line.trim()).replace(/^(\d*)([-+=#.):])/, "$1\\$2")}`).join("\n>\n");
+  return lines.map((line) => `> ${escapeLineStart(escapeMarkdown(line.trim()))}`).join("\n>\n");
 }
 
 function table(heading: string[], rows: (string | null)[][]): string {
