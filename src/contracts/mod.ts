@@ -27,6 +27,7 @@ export * from "./operations.ts";
 export * from "./page.ts";
 export * from "./policy.ts";
 export * from "./problem.ts";
+export * from "./report.ts";
 export * from "./response-action.ts";
 export * from "./rule.ts";
 export * from "./runner-warning.ts";

@@ -22,6 +22,7 @@ import { refuseChangesOnceLost } from "./lost-store.ts";
 import { modelRoutes } from "./model-routes.ts";
 import { otlpRoutes } from "./otlp-routes.ts";
 import { corePageRoutes } from "./page.ts";
+import { reportRoutes } from "./report-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { createSignIn } from "./sign-in.ts";
 import { openSignInTokens, signInLink } from "./sign-in-tokens.ts";
@@ -65,6 +66,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...sharedRoutes(ontology, control),
       ...findingRoutes(app),
       ...sessionRoutes(app),
+      ...reportRoutes(app),
       ...automationRoutes(app),
       ...systemRoutes(app),
       ...advisoryRoutes(app),

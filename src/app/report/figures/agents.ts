@@ -1,0 +1,38 @@
+import { compareText } from "../../../base/mod.ts";
+import type { Agent, ReportAgent } from "../../../contracts/mod.ts";
+import type { Period } from "../period.ts";
+import { agentName } from "../words.ts";
+import type { Totals } from "./activity.ts";
+import type { GuardState } from "./guard.ts";
+
+function hasPermissionsOff({ permissions_off, modes, session_modes }: Agent, { since }: Period): boolean {
+  const sessions = session_modes.filter(({ off }) => off);
+  if (sessions.length === 0 || modes.some(({ kind, off }) => off && kind === "permission")) return permissions_off;
+  return sessions.some(({ last_seen }) => Date.parse(last_seen) >= since);
+}
+
+/** The listed agents, and any other that has sessions in the period. The most calls first. */
+export function gatherAgents(
+  listed: Agent[],
+  period: Period,
+  { byRuntime, guards }: { byRuntime: Map<string, Totals>; guards: Map<string, GuardState> },
+): ReportAgent[] {
+  const agents = Array.from(guards, ([runtime, { state }]): ReportAgent => {
+    const agent = listed.find((candidate) => candidate.runtime === runtime);
+    return {
+      runtime,
+      name: agent?.name ?? agentName(runtime),
+      version: agent?.version ?? null,
+      watched: agent?.watched ?? true,
+      ...(byRuntime.get(runtime) ?? { sessions: 0, tool_calls: 0 }),
+      permission_mode: agent?.permission_mode ?? null,
+      permissions_off: agent !== undefined && hasPermissionsOff(agent, period),
+      mcp_servers: agent?.mcp_servers.length ?? 0,
+      skills: agent?.skills.length ?? 0,
+      plugins: agent?.plugins.length ?? 0,
+      hooks: agent?.hooks.length ?? 0,
+      guard: state,
+    };
+  });
+  return agents.sort((a, b) => b.tool_calls - a.tool_calls || compareText(a.runtime, b.runtime));
+}

@@ -1,0 +1,7 @@
+/** The report for a period: its figures are gathered once, described as a document, and rendered in a format. */
+
+export { gatherReport } from "./gather.ts";
+export { PAGE_POLICY } from "./html.ts";
+export { type Period, resolvePeriod } from "./period.ts";
+export { formatOfFile, renderReport, saveReport } from "./render.ts";
+export { agentName } from "./words.ts";

@@ -1,0 +1,64 @@
+import { counted } from "../../../base/mod.ts";
+import type { PeriodReport, SecretSource } from "../../../contracts/mod.ts";
+import { type Cell, paragraph, type Section, type Span } from "../document.ts";
+import { formatDate, listOf } from "../words.ts";
+import { boundedTable, code } from "./parts.ts";
+
+const MAX_NAMED = 3;
+const SOURCES: Record<SecretSource, string> = {
+  prompt: "a prompt",
+  attachment: "an attachment",
+  result: "a tool's result",
+  arguments: "a call's arguments",
+};
+
+type Secret = PeriodReport["secrets"]["items"][number];
+
+function whoSawIt({ providers, sent_to }: Secret): Span[] {
+  const seen = listOf(providers.map((name) => (name === "unknown" ? "an unknown provider" : name)), MAX_NAMED);
+  const destinations = (isDenied: boolean): string =>
+    listOf(sent_to.flatMap(({ destination, outcome }) => ((outcome === "denied") === isDenied ? destination : [])), MAX_NAMED);
+  const [sent, stopped] = [destinations(false), destinations(true)];
+  return [
+    seen || "No model",
+    ...(sent ? ["; ", { label: `also sent to ${sent}`, tone: "critical" } as const] : []),
+    stopped && `; stopped on its way to ${stopped}`,
+  ];
+}
+
+function secretRow(secret: Secret): Cell[] {
+  const { id, title, name, reopened, sources, origins, last_seen } = secret;
+  const [origin] = origins;
+  return [
+    [title, ...(name ? [" ", code(name)] : []), reopened ? ", seen again after it was marked rotated" : ""],
+    [`In ${listOf(sources.map((source) => SOURCES[source]))}`, ...(origin ? [", from ", code(origin)] : [])],
+    whoSawIt(secret),
+    formatDate(last_seen),
+    { code: id },
+  ];
+}
+
+export function secretsSection({ secrets, activity, since }: PeriodReport): Section {
+  const { to_rotate, in_period, items } = secrets;
+  const earlier = to_rotate - in_period.open;
+  const none =
+    activity.tool_calls === 0
+      ? "None is known, but no tool call of this period was searched."
+      : "No secret that was found in what was read is waiting to be rotated.";
+  const sentences = [
+    to_rotate === 0
+      ? none
+      : `${counted(to_rotate, "credential")} reached a model or a transcript, and ${to_rotate === 1 ? "is" : "are"} not marked as rotated.`,
+    earlier > 0 && `${counted(earlier, "was", "were")} last seen before ${formatDate(since)}.`,
+    in_period.rotated > 0 && `${counted(in_period.rotated, "other has", "others have")} been rotated.`,
+    in_period.ignored > 0 && `${counted(in_period.ignored, "is", "are")} marked as ignored.`,
+  ];
+  const columns = ["Secret", "Exposed", "Seen by", "Last seen", "ID"];
+  const blocks = [
+    paragraph(sentences.filter(Boolean).join(" ")),
+    ...boundedTable({ title: "To rotate", columns, rows: items.map(secretRow) }, { total: to_rotate, all: "secrets list" }),
+  ];
+  const advice = new Set(items.map(({ title, revoke }) => `${title}: ${revoke}`));
+  if (advice.size > 0) blocks.push({ kind: "list", title: "How to revoke them", items: [...advice] });
+  return { title: "Secrets to rotate", blocks };
+}
