@@ -4,7 +4,8 @@ import { REPORT_FORMATS } from "../src/contracts/mod.ts";
 import { defineTool, parseTimeFlag, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 
 export const report = defineTool({
-  description: "Write a report on a period, fit to hand on: activity, findings, blocks, secrets and what was not covered",
+  description:
+    "Write a report on a period, fit to hand on: activity, findings, blocks, secrets and what was not covered",
   args: {
     since: {
       type: "string",
@@ -28,7 +29,9 @@ export const report = defineTool({
         : parseWord(args.format, REPORT_FORMATS, "format");
     const now = Date.now();
     const [since, until] = [parseTimeFlag(args.since, "--since", now), parseTimeFlag(args.until, "--until", now)];
-    const value = await gatherReport(context, resolvePeriod({ since, until }, now), now);
+    const period = resolvePeriod({ since, until }, now);
+    if (!period) throw new UsageError(`--since must be before ${until === undefined ? "now" : "--until"}.`);
+    const value = await gatherReport(context, period, now);
     if (out === undefined) return { value, view: () => [renderReport(value, format).trimEnd()] };
     const path = saveReport(renderReport(value, format), out, context.config);
     return { value: { ...value, out: path }, view: () => [`Wrote the report to ${visible(path)}`] };

@@ -49,10 +49,9 @@ const ActivitySchema = Type.Object({
   sessions: count(),
   tool_calls: count(),
   bucket_hours: count("How long each bucket is. The first and the last are cut to the period"),
-  buckets: Type.Array(
-    Type.Object({ since: Type.String(), tool_calls: Type.Record(Type.String(), Type.Integer()) }),
-    { description: "The calls over time, by runtime" },
-  ),
+  buckets: Type.Array(Type.Object({ since: Type.String(), tool_calls: Type.Record(Type.String(), Type.Integer()) }), {
+    description: "The calls over time, by runtime",
+  }),
   project_count: count(),
   projects: list(Type.Object({ name: NullableText, sessions: count(), tool_calls: count() }), "The most calls first"),
 });
@@ -94,17 +93,17 @@ const NamesSchema = Type.Object({
 });
 
 const ServersSchema = Type.Object({
-  total: count("The MCP servers that are configured now or were ever called, once for each agent"),
-  total_new: count("How many were added or first called in the period"),
-  new: list(
+  total: count("The MCP servers that are configured, were called or came in the period, once for each agent"),
+  total_new: count("How many a scan found added in the period. Those of the first scan are not new"),
+  items: list(
     Type.Object({
       name: Type.String(),
       runtime: Type.String(),
       runs: Type.Union([Type.String(), Type.Null()], { description: "Its package, URL or command" }),
-      change: oneOf(["added", "first_called"]),
-      time: Type.String(),
+      last_used: NullableText,
+      change: orNull(Type.Object({ kind: oneOf(["added", "changed"]), time: Type.String() })),
     }),
-    "The latest first",
+    "Those that were added or changed in the period first",
   ),
 });
 

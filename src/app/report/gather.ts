@@ -41,7 +41,7 @@ export async function gatherReport(app: App, period: Period, now = Date.now()): 
       secrets: gatherSecrets(app, period),
       hosts: gatherNames(app, "hosts", period),
       packages: gatherNames(app, "packages", period),
-      servers: gatherServers(agents),
+      servers: gatherServers(store, period, agents),
     };
     return { ...figures, not_covered: gatherGaps(app, figures, { agents, guards }) };
   });

@@ -22,7 +22,9 @@ function inline(cell: Cell): string {
 }
 
 function lengthOf(cell: Cell): number {
-  const texts = [cell].flat().map((part) => (typeof part !== "object" ? part : "code" in part ? part.code : part.label));
+  const texts = [cell]
+    .flat()
+    .map((part) => (typeof part !== "object" ? part : "code" in part ? part.code : part.label));
   return texts.join("").length;
 }
 
@@ -70,7 +72,8 @@ function block(content: Block): string {
 
 export function renderHtml({ title, subtitle, sections, footer }: ReportDocument): string {
   const body = sections.map(
-    (section) => `<section>\n<h2>${escapeHtml(section.title)}</h2>\n${section.blocks.map(block).join("\n")}\n</section>`,
+    (section) =>
+      `<section>\n<h2>${escapeHtml(section.title)}</h2>\n${section.blocks.map(block).join("\n")}\n</section>`,
   );
   return `<!doctype html>
 <html lang="en">

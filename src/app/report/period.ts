@@ -1,4 +1,4 @@
-import { badParameter, DAY_MS, formatTime } from "../../base/mod.ts";
+import { DAY_MS } from "../../base/mod.ts";
 
 const DEFAULT_LENGTH_MS = 7 * DAY_MS;
 const MAX_TIME = Date.UTC(9999, 11, 31);
@@ -10,10 +10,10 @@ export interface Period {
   until?: number;
 }
 
-export function resolvePeriod(given: Partial<Period>, now = Date.now()): Period {
+/** Undefined if it would not start before its end. */
+export function resolvePeriod(given: Partial<Period>, now: number): Period | undefined {
   const until = given.until === undefined ? undefined : Math.min(Math.max(given.until, 1), MAX_TIME);
   const end = until ?? now;
   const since = Math.max(given.since ?? end - DEFAULT_LENGTH_MS, 0);
-  if (since >= end) throw badParameter("since", `Expected a time before the period's end, ${formatTime(end)}`);
-  return { since, until };
+  return since < end ? { since, until } : undefined;
 }

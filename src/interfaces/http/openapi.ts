@@ -73,7 +73,11 @@ function describeOperation(route: Route): object {
     ],
     requestBody: body && { required: !route.optionalBody, ...jsonContent(body) },
     responses: {
-      200: { description: summary, headers: describeHeaders(headers?.response), ...jsonContent(response, route.documents) },
+      200: {
+        description: summary,
+        headers: describeHeaders(headers?.response),
+        ...jsonContent(response, route.documents),
+      },
       ...Object.fromEntries(problemStatuses(route).map((status) => [status, describeProblem(status)])),
     },
   };

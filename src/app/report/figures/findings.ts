@@ -12,7 +12,16 @@ function listLeading(store: Store, period: Period): Findings["items"] {
   for (const needsAttention of [true, false]) {
     for (const finding of listFindings(store, { ...period, needsAttention, limit: MAX_REPORT_ITEMS })) {
       const { id, title, severity, status, disposition, runtime, last_seen } = finding;
-      items.getOrInsert(id, { id, title, severity, status, disposition, runtime, last_seen, needs_attention: needsAttention });
+      items.getOrInsert(id, {
+        id,
+        title,
+        severity,
+        status,
+        disposition,
+        runtime,
+        last_seen,
+        needs_attention: needsAttention,
+      });
     }
   }
   return [...items.values()].slice(0, MAX_REPORT_ITEMS);

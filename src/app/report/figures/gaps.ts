@@ -38,13 +38,16 @@ function periodGaps({ reach, since, until, generated_at, activity }: Figures): G
 function agentGaps(agents: Agent[]): Gap[] {
   const unread = [...new Set(agents.flatMap(({ unread }) => unread.map(({ file }) => file)))];
   return [
-    ...agents.map(({ name, watched, problem }): Gap => [
-      "unwatched_agent",
-      !watched && `${name} is installed, and is not watched${problem ? `: ${problem.replace(/\.$/, "")}` : ""}.`,
-    ]),
+    ...agents.map(
+      ({ name, watched, problem }): Gap => [
+        "unwatched_agent",
+        !watched && `${name} is installed, and is not watched${problem ? `: ${problem.replace(/\.$/, "")}` : ""}.`,
+      ],
+    ),
     [
       "unread_settings",
-      unread.length > 0 && `${counted(unread.length, "settings file")} could not be read: ${listOf(unread, MAX_NAMED)}.`,
+      unread.length > 0 &&
+        `${counted(unread.length, "settings file")} could not be read: ${listOf(unread, MAX_NAMED)}.`,
     ],
   ];
 }
@@ -56,7 +59,10 @@ function recordGaps(store: Store): Gap[] {
     ({ language, count }) => `${counted(count, "call")} in ${language}`,
   );
   return [
-    ["skipped_records", unread > 0 && `Scans have skipped ${counted(unread, "record")} so far, which no rule has checked.`],
+    [
+      "skipped_records",
+      unread > 0 && `Scans have skipped ${counted(unread, "record")} so far, which no rule has checked.`,
+    ],
     ["withheld_calls", withheld > 0 && `${describeWithheldCalls(withheld)}.`],
     [
       "unanalysed_calls",
@@ -68,10 +74,13 @@ function recordGaps(store: Store): Gap[] {
 function guardGaps(guards: Map<string, GuardState>): Gap[] {
   const without = [...guards].flatMap(([runtime, { state }]) => (state === "not_installed" ? agentName(runtime) : []));
   return [
-    ...Array.from(guards, ([runtime, { problem }]): Gap => [
-      "guard_broken",
-      problem !== undefined && `The guard in ${agentName(runtime)} is not judging: ${problem.replace(/\.$/, "")}.`,
-    ]),
+    ...Array.from(
+      guards,
+      ([runtime, { problem }]): Gap => [
+        "guard_broken",
+        problem !== undefined && `The guard in ${agentName(runtime)} is not judging: ${problem.replace(/\.$/, "")}.`,
+      ],
+    ),
     [
       "no_guard",
       without.length > 0 && `The guard is not installed in ${listOf(without)}, so it can stop no call there.`,
@@ -85,7 +94,11 @@ export function gatherGaps(
   { agents, guards }: { agents: Agent[]; guards: Map<string, GuardState> },
 ): ReportGap[] {
   const warnings = readDetailedWarnings(store, config).map((warning): Gap => [warning.code, describeWarning(warning)]);
-  return [...warnings, ...periodGaps(figures), ...agentGaps(agents), ...recordGaps(store), ...guardGaps(guards)].flatMap(
-    ([code, message]) => (message === false ? [] : { code, message: cleanText(message, MAX_MESSAGE_LENGTH) }),
-  );
+  return [
+    ...warnings,
+    ...periodGaps(figures),
+    ...agentGaps(agents),
+    ...recordGaps(store),
+    ...guardGaps(guards),
+  ].flatMap(([code, message]) => (message === false ? [] : { code, message: cleanText(message, MAX_MESSAGE_LENGTH) }));
 }

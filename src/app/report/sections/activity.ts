@@ -68,6 +68,8 @@ export function activitySection(report: PeriodReport): Section {
     .slice(0, PROJECTS_SHOWN)
     .map(({ name, sessions, tool_calls }) => [name === null ? "Not recorded" : code(name), sessions, tool_calls]);
   const projects = { title: "Where they worked", columns: ["Project", "Sessions", "Tool calls"], rows };
-  blocks.push(...boundedTable(projects, { total: activity.project_count, all: `sessions list --since ${report.since}` }));
+  blocks.push(
+    ...boundedTable(projects, { total: activity.project_count, all: `sessions list --since ${report.since}` }),
+  );
   return { title: "Agents and activity", blocks };
 }

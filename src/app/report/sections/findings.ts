@@ -29,7 +29,15 @@ function charts({ severity_breakdown, dispositions }: Findings): Block[] {
   ];
 }
 
-function findingRow({ id, title, severity, status, disposition, runtime, last_seen }: Findings["items"][number]): Cell[] {
+function findingRow({
+  id,
+  title,
+  severity,
+  status,
+  disposition,
+  runtime,
+  last_seen,
+}: Findings["items"][number]): Cell[] {
   const triage = disposition === "unreviewed" ? status : `${status}, ${disposition}`;
   return [severityLabel(severity), title, agentName(runtime), formatDate(last_seen), toLabel(triage), { code: id }];
 }

@@ -1,7 +1,7 @@
 import { counted } from "../../../base/mod.ts";
 import type { PeriodReport, RollupItem } from "../../../contracts/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
-import { agentName, formatDate, formatNumber, toLabel } from "../words.ts";
+import { agentName, formatDate, formatDayOfYear, formatNumber, toLabel } from "../words.ts";
 import { boundedTable, code, periodFlags } from "./parts.ts";
 
 function describeCount({ total, total_new }: { total: number; total_new: number }, noun: string): string {
@@ -34,13 +34,14 @@ export function newNamesSection(report: PeriodReport): Section {
     const all = `activity ${rollup} --new ${periodFlags(report)}`;
     blocks.push(...boundedTable(table, { total: report[rollup].total_new, all }));
   }
-  const rows = servers.new.map(({ name, runtime, runs, change, time }) => [
+  const rows = servers.items.map(({ name, runtime, runs, last_used, change }): Cell[] => [
     code(name),
     agentName(runtime),
     runs === null ? "Not known" : code(runs),
-    `${toLabel(change)} on ${formatDate(time)}`,
+    change ? { label: `${toLabel(change.kind)} on ${formatDayOfYear(change.time)}`, tone: "high" } : "None seen",
+    last_used === null ? "No call seen" : formatDate(last_used),
   ]);
-  const table = { title: "New MCP servers", columns: ["Server", "Agent", "Runs", "Change"], rows };
-  blocks.push(...boundedTable(table, { total: servers.total_new, all: "agents list" }));
+  const table = { title: "MCP servers", columns: ["Server", "Agent", "Runs", "Change", "Last used"], rows };
+  blocks.push(...boundedTable(table, { total: servers.total, all: "agents list" }));
   return { title: "New hosts, packages and servers", blocks };
 }

@@ -15,9 +15,15 @@ const SOURCES: Record<SecretSource, string> = {
 type Secret = PeriodReport["secrets"]["items"][number];
 
 function whoSawIt({ providers, sent_to }: Secret): Span[] {
-  const seen = listOf(providers.map((name) => (name === "unknown" ? "an unknown provider" : name)), MAX_NAMED);
+  const seen = listOf(
+    providers.map((name) => (name === "unknown" ? "an unknown provider" : name)),
+    MAX_NAMED,
+  );
   const destinations = (isDenied: boolean): string =>
-    listOf(sent_to.flatMap(({ destination, outcome }) => ((outcome === "denied") === isDenied ? destination : [])), MAX_NAMED);
+    listOf(
+      sent_to.flatMap(({ destination, outcome }) => ((outcome === "denied") === isDenied ? destination : [])),
+      MAX_NAMED,
+    );
   const [sent, stopped] = [destinations(false), destinations(true)];
   return [
     seen || "No model",
@@ -56,7 +62,10 @@ export function secretsSection({ secrets, activity, since }: PeriodReport): Sect
   const columns = ["Secret", "Exposed", "Seen by", "Last seen", "ID"];
   const blocks = [
     paragraph(sentences.filter(Boolean).join(" ")),
-    ...boundedTable({ title: "To rotate", columns, rows: items.map(secretRow) }, { total: to_rotate, all: "secrets list" }),
+    ...boundedTable(
+      { title: "To rotate", columns, rows: items.map(secretRow) },
+      { total: to_rotate, all: "secrets list" },
+    ),
   ];
   const advice = new Set(items.map(({ title, revoke }) => `${title}: ${revoke}`));
   if (advice.size > 0) blocks.push({ kind: "list", title: "How to revoke them", items: [...advice] });

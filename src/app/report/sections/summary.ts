@@ -71,7 +71,11 @@ function actions(report: PeriodReport): Span[][] {
   return [
     ...step(hasGap(report, "never_scanned", "stale_scan"), "Run a scan, and then make this report again.", "live"),
     ...step(isWorstSerious, `Investigate the most severe finding: “${worst?.title}”.`, `findings show ${worst?.id}`),
-    ...step(secrets.to_rotate > 0, `Rotate ${counted(secrets.to_rotate, "exposed secret")} (${kinds}).`, "secrets list"),
+    ...step(
+      secrets.to_rotate > 0,
+      `Rotate ${counted(secrets.to_rotate, "exposed secret")} (${kinds}).`,
+      "secrets list",
+    ),
     ...step(
       others > 0,
       `Review ${counted(others, `${isWorstSerious ? "other " : ""}finding`)} of medium severity or above${countSerious(findings.earlier_needs_attention) > 0 ? `, ${formatNumber(countSerious(findings.earlier_needs_attention))} from before this period` : ""}.`,
@@ -79,9 +83,15 @@ function actions(report: PeriodReport): Span[][] {
     ),
     ...step(broken !== "", `Repair the guard in ${broken}.`, "guard status"),
     ...step(off !== "", `Decide whether ${off} should run with permission checks off.`, "agents list"),
-    ...step(unguarded !== "", `Install the guard in ${unguarded}, to stop dangerous calls before they run.`, "guard install"),
     ...step(
-      report.not_covered.some(({ code }) => ![...MINOR_GAPS, "never_scanned", "stale_scan", "guard_broken"].includes(code)),
+      unguarded !== "",
+      `Install the guard in ${unguarded}, to stop dangerous calls before they run.`,
+      "guard install",
+    ),
+    ...step(
+      report.not_covered.some(
+        ({ code }) => ![...MINOR_GAPS, "never_scanned", "stale_scan", "guard_broken"].includes(code),
+      ),
       "Look into what was not covered.",
       "doctor",
     ),

@@ -1,6 +1,6 @@
 import type { App } from "../../../app/app.ts";
 import { gatherReport, PAGE_POLICY, renderReport, resolvePeriod } from "../../../app/report/mod.ts";
-import { parseTimeParameter, requireWord } from "../../../base/mod.ts";
+import { badParameter, parseTimeParameter, requireWord } from "../../../base/mod.ts";
 import { PeriodReportSchema, REPORT_FORMATS, ReportQuerySchema } from "../../../contracts/mod.ts";
 import { defineRoute, protocolResponse, type Route } from "../mod.ts";
 
@@ -25,7 +25,9 @@ export function reportRoutes(app: App): Route[] {
         const now = Date.now();
         const since = parseTimeParameter("since", query.since, now);
         const until = parseTimeParameter("until", query.until, now);
-        const report = await gatherReport(app, resolvePeriod({ since, until }, now), now);
+        const period = resolvePeriod({ since, until }, now);
+        if (!period) throw badParameter("since", "Expected a time before the period's end");
+        const report = await gatherReport(app, period, now);
         if (format === "json") return report;
         const { type, extension } = DOCUMENTS[format];
         return protocolResponse(renderReport(report, format), {
