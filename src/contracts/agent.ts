@@ -34,7 +34,7 @@ export const McpServerSchema = Type.Object({
   transport: text("Such as stdio, http or sse"),
   command: text("Redacted"),
   url: text("Redacted"),
-  package: text("The package that the command runs"),
+  package: text("The package that the command runs, such as npm:name@1.2.0"),
   env: Type.Array(Type.String(), { description: "The names of its environment variables" }),
   headers: Type.Array(Type.String(), { description: "The names of its HTTP headers" }),
   tools: Type.Array(Type.String(), { description: "The tools that were called" }),
@@ -90,9 +90,11 @@ export const AgentSchema = Type.Object({
   problem: text("Why it is not watched"),
   sessions: Type.Integer(),
   last_seen: text("In RFC 3339"),
-  permission_mode: text("The latest session's or, if none records one, the configured or built-in default"),
+  permission_mode: text(
+    "The configured default or, without one, the latest session's mode, or else the built-in default",
+  ),
   default_permission_mode: text("What a new session starts with, outside any project and without flags"),
-  sandbox_mode: text("The configured or built-in default"),
+  sandbox_mode: text("Chosen in the same way"),
   permissions_off: Type.Boolean({ description: "By a default, in a project's settings, or in any session" }),
   modes: Type.Array(ModeSettingSchema, { description: "The settings that choose a mode" }),
   session_modes: Type.Array(SessionModeSchema, { description: "What sessions ran with, the latest first" }),
@@ -107,6 +109,12 @@ export type Agent = Static<typeof AgentSchema>;
 export const AgentListSchema = Type.Object({
   agents: Type.Array(AgentSchema),
   homes: Type.Array(Type.String(), { description: "The homes whose settings were read" }),
-  scanned: Type.Boolean({ description: "False before the first scan, when nothing is known of sessions or use" }),
+  scanned: Type.Boolean({ description: "False until a scan has found something, so that nothing is known of use" }),
 });
 export type AgentList = Static<typeof AgentListSchema>;
+
+export const AgentsQuerySchema = Type.Object({
+  runtime: Type.Optional(Type.String({ description: "Only this runtime" })),
+  permissions_off: Type.Optional(oneOf(["true", "false"])),
+});
+export type AgentsQuery = Static<typeof AgentsQuerySchema>;

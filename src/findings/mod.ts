@@ -1,6 +1,5 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
-export { describeAgents } from "./agents/describe.ts";
 export { configurationPlaces } from "./agents/places.ts";
 export { updateAsked } from "./asked.ts";
 export { type ConfiguredItemFilter, type ConfiguredItemRow, listConfiguredItems } from "./configured-items.ts";

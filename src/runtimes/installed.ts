@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import type { Account } from "./reader.ts";
 import { type LoadedReader, loadReaders } from "./readers.ts";
 import { RUNTIMES } from "./registry.ts";
+import type { Runtime } from "./runtime.ts";
 import { showsInstallation } from "./unwatched.ts";
 
 function isEmptyFolder(folder: string): boolean {
@@ -14,15 +15,18 @@ function isEmptyFolder(folder: string): boolean {
   }
 }
 
+export function listPrograms({ name, profile }: Runtime): string[] {
+  return (profile.hookFormat?.launch?.programs ?? name).split(" ");
+}
+
 function isInstalled({ runtime, reader }: LoadedReader, account: Account): boolean {
   const format = runtime.profile.hookFormat;
   const folders = reader.defaultLocations(account).map(({ folder }) => folder);
   // A module lies in a subfolder of the runtime's settings, which need not be where its sessions are.
   if (format && !format.entry) folders.push(dirname(dirname(format.locate(account)[0].path)));
-  const programs = (format?.launch?.programs ?? runtime.name).split(" ");
   return (
     folders.some((folder) => showsInstallation(folder) || isEmptyFolder(folder)) ||
-    programs.some((program) => Bun.which(program, { PATH: account.env.PATH ?? "" }) !== null)
+    listPrograms(runtime).some((program) => Bun.which(program, { PATH: account.env.PATH ?? "" }) !== null)
   );
 }
 

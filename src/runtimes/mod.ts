@@ -3,7 +3,9 @@
  * Each agent has a folder here, which `runtime.ts` describes and `registry.ts` lists. `shared/` serves them all.
  */
 
+export { chooseForProject, findCalledServer } from "./called-server.ts";
 export { type ConfigurationPlaces, readAgentConfiguration } from "./configuration.ts";
+export { CONFIGURATION_FORMATS } from "./configuration-formats.ts";
 export { type DiscoverOptions, discover } from "./discover.ts";
 export { findGuardReach, type GuardReach } from "./guard-reach.ts";
 export { findInstalledRuntimes } from "./installed.ts";
@@ -25,6 +27,7 @@ export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { loadOtlpDecoder, type OtlpRequest } from "./otlp-request.ts";
 export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { isUnchanged, stampOf } from "./shared/configuration/files.ts";
+export { redactArgv, redactDefinition } from "./shared/configuration/redact.ts";
 export type { AgentConfiguration, ConfiguredItem, ConfiguredMode } from "./shared/configuration/types.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export type { OtlpBody } from "./shared/otlp/body.ts";
@@ -50,4 +53,5 @@ export {
   type UnknownRecord,
   type UnwatchedAgent,
 } from "./source.ts";
-export { type RuntimeVersion, runtimeVersion } from "./version.ts";
+export { findAgentsWithoutReader } from "./unwatched.ts";
+export { programVersion, type RuntimeVersion, runtimeVersion } from "./version.ts";

@@ -1,40 +1,139 @@
 /** What Claude Code's settings say that it can do. */
 import { join } from "node:path";
-import { fieldsOf, settingAt } from "../../base/mod.ts";
+import { fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
-import { addServers } from "../shared/configuration/servers.ts";
-import { addSkills } from "../shared/configuration/skills.ts";
-import { managedOrigin, projectOrigin, type Survey, userOrigin } from "../shared/configuration/survey.ts";
+import { addPlugin } from "../shared/configuration/plugins.ts";
+import { addServerFile, addServers } from "../shared/configuration/servers.ts";
+import { addCommands, addSkills } from "../shared/configuration/skills.ts";
+import {
+  addModeSetting,
+  type ConfigurationFormat,
+  type Layer,
+  projectOrigin,
+  readLayer,
+  type Survey,
+  sandboxSwitch,
+  userOrigin,
+  valuesFor,
+} from "../shared/configuration/survey.ts";
 import type { Origin } from "../shared/configuration/types.ts";
 import { parsePathVariable } from "../shared/discovery/paths.ts";
 import { systemFolder } from "../shared/hook-settings.ts";
 import { stringOf } from "../shared/records/json.ts";
 
-function readSettings(survey: Survey, origin: Origin): void {
-  const settings = survey.files.settings(origin.file);
-  addHooks(survey, origin, settings.hooks);
-  const setting = "permissions.defaultMode";
-  const value = stringOf(settingAt(settings, setting));
-  if (value) survey.addMode(origin, { kind: "permission", setting, value, off: value === "bypassPermissions" });
+const isOff = (mode: string): boolean => mode === "bypassPermissions";
+
+function areHooksOff(origin: Origin, layers: Layer[]): boolean {
+  const managed = layers.filter(({ scope }) => scope === "managed");
+  if (origin.scope === "managed") return valuesFor(origin, managed, "disableAllHooks").at(-1) === true;
+  return [valuesFor(origin, layers, "disableAllHooks"), valuesFor(origin, managed, "allowManagedHooksOnly")].some(
+    (values) => values.at(-1) === true,
+  );
 }
 
-export function readClaudeCode(survey: Survey): void {
-  const { env, home, files } = survey;
-  const moved = parsePathVariable(env.CLAUDE_CONFIG_DIR, home);
-  const folder = moved ?? join(home, ".claude");
-  const state = userOrigin(join(moved ?? home, ".claude.json"));
-  const { mcpServers, projects } = files.settings(state.file);
-  addServers(survey, state, mcpServers);
-  readSettings(survey, userOrigin(join(folder, "settings.json")));
-  addSkills(survey, userOrigin(join(folder, "skills")));
-  for (const project of survey.projects(Object.keys(fieldsOf(projects)))) {
-    const shared = projectOrigin(project, ".mcp.json");
-    addServers(survey, { ...shared, file: state.file }, fieldsOf(fieldsOf(projects)[project.name]).mcpServers);
-    addServers(survey, shared, files.settings(shared.file).mcpServers);
-    for (const name of ["settings.json", "settings.local.json"])
-      readSettings(survey, projectOrigin(project, `.claude/${name}`));
-    addSkills(survey, projectOrigin(project, ".claude/skills"));
-  }
-  const system = systemFolder(survey, "claude-code", "ClaudeCode");
-  readSettings(survey, managedOrigin(join(system, "managed-settings.json")));
+/** `lists` are the project's own lists of servers that are switched off. */
+function serverSwitch(origin: Origin, layers: Layer[], ...lists: unknown[]): (name: string) => boolean {
+  const denied = valuesFor(origin, layers, "deniedMcpServers").flatMap(listOf);
+  const names = [...lists.flatMap(listOf), ...denied.map((entry) => fieldsOf(entry).serverName)];
+  return (name) => names.includes(name);
 }
+
+/** A plugin is installed for a scope, and a layer of settings switches it on. */
+function readPlugins(survey: Survey, layers: Layer[]): void {
+  const { env, home, folder, files } = survey;
+  const record = userOrigin(
+    parsePathVariable(env.CLAUDE_CODE_PLUGIN_CACHE_DIR, home) ?? join(folder, "plugins"),
+    "installed_plugins.json",
+  );
+  const installed = fieldsOf(files.settings(record.file).plugins);
+  const switches = (origin: Origin, id: string) =>
+    valuesFor(origin, layers, "enabledPlugins").flatMap((all) => fieldsOf(all)[id] ?? []);
+  const nameOf = (id: string): string => id.replace(/(?<=.)@[^@]*$/, "");
+
+  for (const [id, installations] of Object.entries(installed)) {
+    for (const { scope, projectPath, installPath, version } of [installations].flat().filter(isFields)) {
+      const project = stringOf(projectPath);
+      const where: Origin = { ...record, project, scope: project ? "project" : scope === "managed" ? scope : "user" };
+      const isOnInProject = !project && layers.some((layer) => layer.project && switches(layer, id).at(-1) === true);
+      const origin = { ...where, enabled: isOnInProject || switches(where, id).at(-1) !== false };
+      const path = stringOf(installPath);
+      const plugin = { name: nameOf(id), version: stringOf(version) };
+      if (path === undefined) survey.add(origin, { kind: "plugin", ...plugin });
+      else
+        addPlugin(survey, origin, { ...plugin, path: survey.resolve(path), areHooksOff: areHooksOff(origin, layers) });
+    }
+  }
+  for (const layer of layers) {
+    for (const [id, value] of Object.entries(fieldsOf(layer.settings.enabledPlugins))) {
+      if (Object.hasOwn(installed, id)) continue;
+      const [origin, name] = [{ ...layer, enabled: value !== false }, nameOf(id)];
+      const path = files.list(join(record.file, "../cache", id.slice(name.length + 1), name)).at(-1);
+      if (path === undefined) survey.add(origin, { kind: "plugin", name });
+      else addPlugin(survey, origin, { name, path, areHooksOff: areHooksOff(origin, layers) });
+    }
+  }
+}
+
+function read(survey: Survey): void {
+  const { env, home, folder, files } = survey;
+  const isMoved =
+    folder !== join(home, ".claude") || (env.CLAUDE_CONFIG_DIR && files.exists(join(folder, ".claude.json")));
+  const state = readLayer(survey, userOrigin(isMoved ? folder : home, ".claude.json"));
+  const listed = fieldsOf(state.settings.projects);
+  const projects = survey.projects(Object.keys(listed));
+  const managed = (name: string): Origin =>
+    survey.managed(join(systemFolder(survey, "claude-code", "ClaudeCode"), name));
+  const layers = [
+    userOrigin(folder, "settings.json"),
+    ...projects.flatMap((project) =>
+      ["settings.json", "settings.local.json"].map((name) => projectOrigin(project, `.claude/${name}`)),
+    ),
+    managed("managed-settings.json"),
+    ...files.list(managed("managed-settings.d").file, /\.json$/).map((file) => ({ ...managed(""), file })),
+  ].map((origin) => readLayer(survey, origin));
+
+  for (const layer of layers) {
+    addModeSetting(survey, layer, { kind: "permission", setting: "permissions.defaultMode", isOff });
+    addModeSetting(survey, layer, sandboxSwitch("sandbox.enabled"));
+    addHooks(survey, layer, layer.settings.hooks, () => areHooksOff(layer, layers));
+  }
+
+  addServers(survey, state, state.settings.mcpServers, serverSwitch(state, layers));
+  // These are kept in the home, so they are listed even if the project's folder is gone.
+  for (const [project, own] of Object.entries(listed)) {
+    const origin: Origin = { ...state, scope: "project", project };
+    addServers(
+      survey,
+      origin,
+      fieldsOf(own).mcpServers,
+      serverSwitch(origin, layers, fieldsOf(own).disabledMcpServers),
+    );
+  }
+  for (const project of projects) {
+    const origin = projectOrigin(project, ".mcp.json");
+    const { disabledMcpServers, disabledMcpjsonServers } = fieldsOf(listed[project.name]);
+    const refused = valuesFor(origin, layers, "disabledMcpjsonServers");
+    addServerFile(survey, origin, serverSwitch(origin, layers, disabledMcpServers, disabledMcpjsonServers, ...refused));
+  }
+  addServerFile(survey, managed("managed-mcp.json"));
+
+  for (const origin of [
+    userOrigin(folder),
+    ...projects.map((project) => projectOrigin(project, ".claude")),
+    managed(".claude"),
+  ]) {
+    const overrides = valuesFor(origin, layers, "skillOverrides").map(fieldsOf);
+    const options = { isOff: (name: string) => overrides.findLast((all) => name in all)?.[name] === "off" };
+    addSkills(survey, { ...origin, file: join(origin.file, "skills") }, options);
+    addCommands(survey, { ...origin, file: join(origin.file, "commands") }, options);
+  }
+  readPlugins(survey, layers);
+}
+
+export const CLAUDE_CODE_CONFIGURATION: ConfigurationFormat = {
+  locate: ({ env, home }) => [parsePathVariable(env.CLAUDE_CONFIG_DIR, home) ?? join(home, ".claude")],
+  marks: [".claude", ".claude/projects", ".claude.json"],
+  read,
+  defaults: { permission: "default", sandbox: "off" },
+  isOff,
+};

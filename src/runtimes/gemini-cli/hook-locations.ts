@@ -2,7 +2,7 @@
 import type { HookEnvironment, HookFormat } from "../../detection/analyser/mod.ts";
 import { managedFile, projectFiles, userFile } from "../shared/hook-settings.ts";
 
-interface SettingsFolders {
+export interface SettingsFolders {
   user: string;
   /** Its name in a project. */
   project: string;

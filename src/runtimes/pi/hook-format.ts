@@ -4,7 +4,7 @@ import { type HookFormat, matchesGlob, type SettingsFile } from "../../detection
 import { userFile } from "../shared/hook-settings.ts";
 
 /** `!pattern` and `-path` exclude an extension, by its name, its path in pi's folder or its whole path. */
-function excludes(list: unknown, [path = ""]: readonly string[]): boolean {
+export function excludes(list: unknown, [path = ""]: readonly string[]): boolean {
   const spellings = [path, ...[1, 2].map((parts) => path.split("/").slice(-parts).join("/"))];
   return listOf(list).some((item) => {
     if (typeof item !== "string" || !/^[!-]/.test(item)) return false;

@@ -5,7 +5,7 @@ import type { ToolModel } from "./tools/description.ts";
 import { describeUnknown } from "./tools/unknown.ts";
 
 const MAX_PATH_LENGTH = 4096;
-const STANDARD_HOME = /^(\/(?:var\/)?home\/[^/]+|\/Users\/[^/]+|\/root|[A-Za-z]:\\Users\\[^\\]+)(?:[/\\]|$)/;
+export const STANDARD_HOME = /^(\/(?:var\/)?home\/[^/]+|\/Users\/[^/]+|\/root|[A-Za-z]:\\Users\\[^\\]+)(?:[/\\]|$)/;
 
 /** The context for reading or guarding the runtime of this name. */
 export function createContext(runtime: string, runtimes: readonly Runtime[]): RuntimeContext {

@@ -12,11 +12,11 @@ import { readOptionalDocument } from "../state/document.ts";
 import { STATE_DATABASE, type StateFolder } from "../state/folder.ts";
 import { fingerprintIfOwnPlugin } from "./own-plugin.ts";
 
-const MANIFESTS = ["openclaw.plugin.json", "clawdbot.plugin.json"];
+export const MANIFESTS = ["openclaw.plugin.json", "clawdbot.plugin.json"];
 const HUBS = [".clawhub", ".clawdhub"];
 const DEFAULT_HUB = /^https:\/\/(?:www\.)?clawd?hub\.(?:ai|com)\/?$/;
 const MODULE = /\.[cm]?[jt]s$/;
-const BUNDLED = /\/node_modules\/(?:openclaw|clawdbot)\/(?:dist[^/]*\/)?(?:extensions|skills)\//;
+export const BUNDLED = /\/node_modules\/(?:openclaw|clawdbot)\/(?:dist[^/]*\/)?(?:extensions|skills)\//;
 
 export interface InstalledExtension {
   ecosystem: "skill" | "plugin";
@@ -67,7 +67,11 @@ export async function listInstalled(
   return { items, skipped };
 }
 
-export function findLoadRoots(folder: StateFolder, config: OpenClawConfig, skipped: Skip[] = []): LoadRoots {
+export function findLoadRoots(
+  folder: StateFolder,
+  config: OpenClawConfig,
+  skipped: Skip[] = [],
+): LoadRoots & { workspaces: string[] } {
   const list = lister(skipped);
   const { agents, skills, plugins } = config.fields;
   const configured = [fieldsOf(fieldsOf(agents).defaults), ...Object.values(configuredAgents(config))];
@@ -86,7 +90,7 @@ export function findLoadRoots(folder: StateFolder, config: OpenClawConfig, skipp
     ...workspaces.map((workspace) => join(workspace, ".openclaw/extensions")),
     ...config.paths(fieldsOf(fieldsOf(plugins).load).paths),
   ];
-  return { skills: [...new Set(skillRoots)], plugins: [...new Set(pluginRoots)] };
+  return { skills: [...new Set(skillRoots)], plugins: [...new Set(pluginRoots)], workspaces };
 }
 
 export async function installedUnder(
@@ -142,7 +146,7 @@ async function skillProvenance(path: string): Promise<Provenance> {
   return { origin: stringOf((await readOptionalDocument(join(path, ".openclaw/source-origin.json")))?.spec) };
 }
 
-function isPlugin(path: string): boolean {
+export function isPlugin(path: string): boolean {
   const marks = [...MANIFESTS, "package.json", "index.js", "index.ts"];
   return MODULE.test(path) ? isPresent(path) : marks.some((name) => isPresent(join(path, name)));
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Account } from "../../reader.ts";
 import { listAccounts } from "../../shared/discovery/accounts.ts";
 import { realPathOrResolved } from "../../shared/discovery/paths.ts";
-import { type OpenClawConfig, readConfig } from "../state/config.ts";
+import { emptyConfig, readConfig } from "../state/config.ts";
 import { configIdentity, configIfMoved } from "../state/folder.ts";
 import { type ExtensionKey, hashExtension } from "./additions.ts";
 import { findLoadRoots, installedUnder, type LoadRoots } from "./installed.ts";
@@ -44,10 +44,10 @@ export async function findLoadedExtensions(
   }
   for (const found of folders) {
     const folder = { ...found, config: configIfMoved(found) };
-    const emptyConfig: OpenClawConfig = { path: folder.path, fields: {}, substitute: (text) => text, paths: () => [] };
-    const own = findLoadRoots(folder, emptyConfig);
+    const empty = emptyConfig(folder.path);
+    const own = findLoadRoots(folder, empty);
     // A broken configuration must not hide what is in OpenClaw's own folders.
-    const all = findLoadRoots(folder, await readConfig(folder).catch(() => emptyConfig));
+    const all = findLoadRoots(folder, await readConfig(folder).catch(() => empty));
     const extra = (kind: keyof LoadRoots): string[] =>
       all[kind].filter((root) => !own[kind].includes(root) && trusts(root));
     const named = { skills: extra("skills"), plugins: extra("plugins") };

@@ -1,4 +1,4 @@
-import { fieldsOf, listOf, settingAt } from "../../../base/mod.ts";
+import { type Fields, fieldsOf, listOf, settingAt } from "../../../base/mod.ts";
 import type { Account } from "../../reader.ts";
 import { movedConfigs } from "../discovery/locations.ts";
 import { readConfig } from "../state/config.ts";
@@ -24,13 +24,18 @@ export async function findPluginSwitch(
   account: Account,
 ): Promise<{ setting: string; file: string } | undefined> {
   const { path, fields } = await readConfigOf(stateFolder, account);
-  const { enabled, entries, allow, deny } = fieldsOf(fields.plugins);
+  const setting = findSwitch(fields, OWN_PLUGIN);
+  return setting === undefined ? undefined : { setting, file: path };
+}
+
+/** The setting that keeps a plugin from being loaded, if there is one. */
+export function findSwitch({ plugins }: Fields, plugin: string): string | undefined {
+  const { enabled, entries, allow, deny } = fieldsOf(plugins);
   const switches = {
     "plugins.enabled": enabled === false,
-    [`plugins.entries.${OWN_PLUGIN}.enabled`]: fieldsOf(fieldsOf(entries)[OWN_PLUGIN]).enabled === false,
-    "plugins.deny": listOf(deny).includes(OWN_PLUGIN),
-    "plugins.allow": listOf(allow).length > 0 && !listOf(allow).includes(OWN_PLUGIN),
+    [`plugins.entries.${plugin}.enabled`]: fieldsOf(fieldsOf(entries)[plugin]).enabled === false,
+    "plugins.deny": listOf(deny).includes(plugin),
+    "plugins.allow": listOf(allow).length > 0 && !listOf(allow).includes(plugin),
   };
-  const setting = Object.entries(switches).find(([, isOff]) => isOff)?.[0];
-  return setting === undefined ? undefined : { setting, file: path };
+  return Object.entries(switches).find(([, isOff]) => isOff)?.[0];
 }

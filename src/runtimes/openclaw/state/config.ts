@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
 import { stringOf, stringsOf } from "../../shared/records/json.ts";
-import { parseValue, readDocument, readText, UnreadableRecordError } from "./document.ts";
+import { parseDocument, parseValue, readText, UnreadableRecordError } from "./document.ts";
 import { findConfigPath, type StateFolder } from "./folder.ts";
 import { resolveMountedPath } from "./mounted-path.ts";
 
@@ -24,13 +24,22 @@ export interface OpenClawConfig {
 }
 
 export async function readConfig(folder: StateFolder): Promise<OpenClawConfig> {
+  return readConfigSync(folder);
+}
+
+/** `onFile` is told of each file before it is read. */
+export function readConfigSync(folder: StateFolder, onFile?: (path: string) => void): OpenClawConfig {
   const path = findConfigPath(folder);
-  const root = await readDocument(path);
-  const reading: ReadProgress = { includes: 0, changedAt: root?.changedAt ?? 0, hasVariables: false };
-  const fields = fieldsOf(await expand(root?.fields ?? {}, { path, depth: 0 }, reading));
+  const read: typeof readText = (file) => {
+    onFile?.(file);
+    return readText(file);
+  };
+  const root = read(path);
+  const reading: ReadProgress = { read, includes: 0, changedAt: root?.changedAt ?? 0, hasVariables: false };
+  const fields = fieldsOf(expand(root ? parseDocument(root.text, path) : {}, { path, depth: 0 }, reading));
   const own = fieldsOf(fields.env);
-  const dotEnv = reading.hasVariables ? await readText(join(folder.path, ".env")).catch(() => undefined) : undefined;
-  const variables: Fields = { ...own, ...fieldsOf(own.vars), ...parseEnv(dotEnv?.text ?? ""), ...folder.env };
+  const dotEnv = reading.hasVariables ? readDotEnv(folder, read) : {};
+  const variables: Fields = { ...own, ...fieldsOf(own.vars), ...dotEnv, ...folder.env };
 
   function substitute(text: string): string {
     return text.replace(VARIABLE, (written, name: string) =>
@@ -48,6 +57,19 @@ export async function readConfig(folder: StateFolder): Promise<OpenClawConfig> {
   return { path, fields, changedAt: root && reading.changedAt, substitute, paths };
 }
 
+function readDotEnv({ path }: StateFolder, read: typeof readText): Fields {
+  try {
+    return parseEnv(read(join(path, ".env"))?.text ?? "");
+  } catch {
+    return {};
+  }
+}
+
+/** The configuration of a folder that has none, or whose own cannot be read. */
+export function emptyConfig(path: string): OpenClawConfig {
+  return { path, fields: {}, substitute: (text) => text, paths: () => [] };
+}
+
 /** The agents by ID, from the older `agents.list` or the newer `agents.entries`. */
 export function configuredAgents({ fields }: OpenClawConfig): Record<string, Fields> {
   const { list, entries } = fieldsOf(fields.agents);
@@ -57,6 +79,7 @@ export function configuredAgents({ fields }: OpenClawConfig): Record<string, Fie
 }
 
 interface ReadProgress {
+  read: typeof readText;
   includes: number;
   changedAt: number;
   hasVariables: boolean;
@@ -67,30 +90,30 @@ interface IncludePosition {
   depth: number;
 }
 
-async function expand(value: unknown, { path, depth }: IncludePosition, reading: ReadProgress): Promise<unknown> {
+function expand(value: unknown, { path, depth }: IncludePosition, reading: ReadProgress): unknown {
   if (typeof value === "string") reading.hasVariables ||= value.includes("${");
   if (typeof value !== "object" || value === null) return value;
   if (depth > MAX_DEPTH) throw new UnreadableRecordError(path, "nested too deeply, or includes itself");
   const inner = { path, depth: depth + 1 };
   const entries: [string, unknown][] = [];
   for (const [name, item] of Object.entries(value)) {
-    if (name !== "$include") entries.push([name, await expand(item, inner, reading)]);
+    if (name !== "$include") entries.push([name, expand(item, inner, reading)]);
   }
   if (Array.isArray(value)) return entries.map(([, item]) => item);
   let included: unknown = {};
   for (const name of stringsOf(fieldsOf(value).$include)) {
-    included = merge(included, await include(resolve(dirname(path), name), inner, reading));
+    included = merge(included, include(resolve(dirname(path), name), inner, reading));
   }
   return entries.length === 0 ? included : merge(included, Object.fromEntries(entries));
 }
 
-async function include(path: string, from: IncludePosition, reading: ReadProgress): Promise<unknown> {
+function include(path: string, from: IncludePosition, reading: ReadProgress): unknown {
   if (++reading.includes > MAX_INCLUDES)
     throw new UnreadableRecordError(from.path, `more than ${MAX_INCLUDES} includes`);
-  const file = await readText(path);
+  const file = reading.read(path);
   if (file === undefined) throw new UnreadableRecordError(path, "included by the configuration, but does not exist");
   reading.changedAt = Math.max(reading.changedAt, file.changedAt);
-  return await expand(parseValue(file.text, path), { path, depth: from.depth }, reading);
+  return expand(parseValue(file.text, path), { path, depth: from.depth }, reading);
 }
 
 function merge(base: unknown, over: unknown): unknown {

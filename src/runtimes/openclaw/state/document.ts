@@ -1,13 +1,12 @@
 /** Reads the small files that OpenClaw writes whole, such as its configuration, its jobs and plugin manifests. */
 
-import { type Stats, statSync } from "node:fs";
+import { statSync } from "node:fs";
+import { decodeText, readFileWithin } from "../../../base/files/mod.ts";
 import { explainTooManyValues } from "../../../base/large-json/mod.ts";
-import { type Fields, isFields, MIB } from "../../../base/mod.ts";
+import { type Fields, isFields } from "../../../base/mod.ts";
 import { detectStreamEncoding } from "../../shared/stream/encodings.ts";
-import { openFile } from "../../shared/stream/input.ts";
 import { describeReadError, isNotFound } from "../../shared/stream/read-errors.ts";
 
-const MAX_BYTES = 16 * MIB;
 /** Matches the parser's errors for text that is valid but ends too early. */
 const CUT_SHORT = /end of input|unterminated/i;
 
@@ -29,7 +28,7 @@ export interface Document {
 
 /** Reads a file that holds one JSON5 object. Undefined if there is no such file. */
 export async function readDocument(path: string): Promise<Document | undefined> {
-  const file = await readText(path);
+  const file = readText(path);
   return file && { fields: parseDocument(file.text, path), changedAt: file.changedAt };
 }
 
@@ -38,10 +37,10 @@ export async function readOptionalDocument(path: string): Promise<Fields | undef
   return (await readDocument(path).catch(() => undefined))?.fields;
 }
 
-export async function readText(path: string): Promise<{ text: string; changedAt: number } | undefined> {
+export function readText(path: string): { text: string; changedAt: number } | undefined {
   try {
     const stats = statSync(path);
-    return { text: await readContent(path, stats), changedAt: stats.ctimeMs };
+    return { text: readContent(path), changedAt: stats.ctimeMs };
   } catch (error) {
     if (isNotFound(error)) return undefined;
     throw new UnreadableRecordError(path, describeReadError(error));
@@ -65,13 +64,10 @@ export function parseValue(text: string, locator: string): unknown {
   }
 }
 
-async function readContent(path: string, stats: Stats): Promise<string> {
-  if (stats.size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / MIB} MiB`);
-  using input = openFile(path);
-  if (detectStreamEncoding(input.head) === "zstd") throw new Error("it is compressed");
-  const chunks: Buffer[] = [];
-  for await (const chunk of input.chunks(0)) chunks.push(Buffer.from(chunk));
-  return Buffer.concat(chunks).toString();
+function readContent(path: string): string {
+  const bytes = readFileWithin(path);
+  if (detectStreamEncoding(bytes) === "zstd") throw new Error("it is compressed");
+  return decodeText(bytes);
 }
 
 /** The parser gives no line number, so search for the shortest start of the text that has a real syntax error. */

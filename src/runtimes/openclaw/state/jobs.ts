@@ -89,7 +89,7 @@ interface StoredJob {
 }
 
 async function jobsInFile(path: string): Promise<unknown[]> {
-  const file = await readText(path);
+  const file = readText(path);
   if (file === undefined) return [];
   const store = parseValue(file.text, path);
   const jobs = isFields(store) ? store.jobs : store;

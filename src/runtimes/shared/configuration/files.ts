@@ -3,6 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { decodeText, describeFileError, describeParseError, readFileWithin } from "../../../base/files/mod.ts";
+import { explainTooManyValues } from "../../../base/large-json/mod.ts";
 import { codeOf, type Fields, isFields, parseJson } from "../../../base/mod.ts";
 import { isNotFound } from "../stream/read-errors.ts";
 
@@ -14,7 +15,7 @@ export function stampOf(path: string): string {
     const stats = statSync(path, { throwIfNoEntry: false });
     return stats ? `${stats.isDirectory() ? "d" : "f"}${stats.ino}:${stats.size}:${stats.ctimeMs}` : ABSENT;
   } catch (error) {
-    return isNotFound(error) ? ABSENT : codeOf(error);
+    return isNotFound(error) || path.includes("\0") ? ABSENT : codeOf(error);
   }
 }
 
@@ -25,10 +26,12 @@ export function isUnchanged(stamps: Iterable<[path: string, stamp: string]>): bo
 }
 
 function parseJsonWithComments(text: string): unknown {
+  const problem = explainTooManyValues(text);
+  if (problem) throw new Error(problem);
   const errors: ParseError[] = [];
   const value = parseJson(text) ?? parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
-  if (!first) return value ?? {};
+  if (!first) return value === undefined ? {} : value;
   const line = text.slice(0, first.offset).split("\n").length;
   throw new Error(`line ${line}: not valid JSON (${printParseErrorCode(first.error)})`);
 }
@@ -62,6 +65,11 @@ export class SettingsFiles {
     return this.#stamp(path) !== ABSENT;
   }
 
+  /** For a folder that other work changes all the time. Only its coming into being counts as a change. */
+  hasFolder(path: string): boolean {
+    return stampOf(path).startsWith("d") || this.isFolder(path);
+  }
+
   isFolder(path: string): boolean {
     return this.#stamp(path).startsWith("d");
   }
@@ -71,7 +79,7 @@ export class SettingsFiles {
     try {
       return this.exists(path) ? read() : undefined;
     } catch (error) {
-      this.unread.set(path, describeFileError(error));
+      this.unread.set(path, error instanceof RangeError ? "it is nested too deeply" : describeFileError(error));
       return undefined;
     }
   }
@@ -92,12 +100,9 @@ export class SettingsFiles {
     return settings ?? {};
   }
 
-  /** The sorted paths of a folder's entries, without the hidden ones. */
-  list(folder: string): string[] {
-    const names =
-      this.attempt(folder, () =>
-        this.isFolder(folder) || !this.#stamp(folder).startsWith("f") ? readdirSync(folder) : [],
-      ) ?? [];
-    return names.sort().flatMap((name) => (name.startsWith(".") ? [] : join(folder, name)));
+  /** The sorted paths of a folder's entries, without the hidden ones. A file has none. */
+  list(folder: string, pattern = /^/): string[] {
+    const names = this.#stamp(folder).startsWith("f") ? [] : (this.attempt(folder, () => readdirSync(folder)) ?? []);
+    return names.sort().flatMap((name) => (name.startsWith(".") || !pattern.test(name) ? [] : join(folder, name)));
   }
 }

@@ -5,7 +5,7 @@ import type { Survey } from "./survey.ts";
 import type { Origin, ServerDefinition } from "./types.ts";
 
 function describeServer(name: string, server: Fields): ServerDefinition {
-  const argv = [server.command ?? [], listOf(server.args)]
+  const argv = [server.command ?? [], server.args ?? []]
     .flat()
     .flatMap((word) => (typeof word === "object" ? [] : String(word)));
   const url = firstString(server, ["httpUrl", "url", "serverUrl"]);
@@ -32,4 +32,11 @@ export function addServers(survey: Survey, origin: Origin, servers: unknown, isO
     const enabled = origin.enabled && server.enabled !== false && server.disabled !== true && !isOff?.(name);
     survey.add({ ...origin, enabled }, describeServer(name, server));
   }
+}
+
+/** Adds the servers in `origin.file`, which has them under `mcpServers` or `servers`, or at the top. */
+export function addServerFile(survey: Survey, origin: Origin, isOff?: (name: string) => boolean): void {
+  const settings = survey.files.settings(origin.file);
+  const atTop = Object.entries(settings).filter(([, value]) => fieldsOf(value).command ?? fieldsOf(value).url);
+  addServers(survey, origin, settings.mcpServers ?? settings.servers ?? Object.fromEntries(atTop), isOff);
 }

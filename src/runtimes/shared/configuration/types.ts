@@ -27,7 +27,7 @@ export interface ServerDefinition {
 export interface SkillDefinition {
   kind: "skill";
   name: string;
-  /** Its origin's `file` is the one with its instructions. */
+  /** Its origin's `file` has its instructions. For a skill that is one Markdown file, this is that file too. */
   folder: string;
 }
 
@@ -80,6 +80,8 @@ export interface AgentConfiguration {
   /** What these files set is missing from `items`, which does not mean that it was removed. */
   unread: (UnreadSettings & { runtime: string })[];
   homes: string[];
+  /** The runtimes that have a folder in one of the places, each with its version if its settings say. */
+  installed: Map<string, string | undefined>;
   /** Every path that was looked at, present or not, with its `stampOf` from before it was read. */
   stamps: Map<string, string>;
 }

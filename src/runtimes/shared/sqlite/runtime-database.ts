@@ -45,8 +45,7 @@ export class RuntimeDatabase implements Disposable {
   async read<T>(query: (database: Database) => T): Promise<T> {
     for (let attempt = 1; ; attempt++) {
       try {
-        this.#connection ??= connect(this.#path);
-        const result = inTransaction(this.#connection.database, query);
+        const result = this.readOnce(query);
         if (!this.#isStale()) return result;
         if (attempt === MAX_ATTEMPTS) throw new Error("it keeps changing while it is read");
       } catch (error) {
@@ -55,6 +54,12 @@ export class RuntimeDatabase implements Disposable {
       this[Symbol.dispose]();
       await Bun.sleep(FIRST_RETRY_DELAY_MS * 2 ** (attempt - 1));
     }
+  }
+
+  /** One attempt, for a caller that cannot wait. */
+  readOnce<T>(query: (database: Database) => T): T {
+    this.#connection ??= connect(this.#path);
+    return inTransaction(this.#connection.database, query);
   }
 
   [Symbol.dispose](): void {

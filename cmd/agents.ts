@@ -1,0 +1,36 @@
+import { defineCommand } from "citty";
+import { filterAgents, listAgents } from "../src/app/agents.ts";
+import { SecopsError } from "../src/base/mod.ts";
+import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { agentListResult, agentResult } from "../src/interfaces/cli/views/agent-views.ts";
+
+const list = defineTool({
+  description: "List the agents, with their permission modes, MCP servers, skills, plugins and hooks",
+  args: {
+    runtime: { type: "string", valueHint: "NAME", description: "Only this runtime" },
+    "permissions-off": { type: "boolean", description: "Only agents that run commands without asking" },
+  },
+  async run(args, context) {
+    const all = await listAgents(context);
+    const ofRuntime = filterAgents(all, { runtime: args.runtime });
+    const shown = filterAgents(ofRuntime, { permissionsOff: args["permissions-off"] || undefined });
+    return agentListResult(shown, ofRuntime.agents, context.view);
+  },
+});
+
+const show = defineTool({
+  description: "Show what one agent is configured with, where that is set, and how much it was used",
+  args: { runtime: { type: "positional", required: true, description: "Such as claude-code" } },
+  async run({ runtime }, context) {
+    const { agents, homes, scanned } = filterAgents(await listAgents(context), { runtime });
+    if (!agents[0]) throw new SecopsError(`Cannot show ${runtime}: nothing of it was found in ${homes.join(", ")}`);
+    return agentResult(agents[0], scanned, context.view);
+  },
+});
+
+export const agents = defineCommand({
+  meta: { description: "See which agents are here, and what they can do" },
+  subCommands: { list, show },
+});
+
+if (import.meta.main) await runTool(agents, "agents");
