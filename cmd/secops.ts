@@ -19,6 +19,7 @@ export const secops: CommandDef = {
     // Triage
     findings: async () => (await import("./findings.ts")).findings,
     sessions: async () => (await import("./sessions.ts")).sessions,
+    agents: async () => (await import("./agents.ts")).agents,
     report: async () => (await import("./report.ts")).report,
     check: async () => (await import("./check.ts")).check,
     serve: async () => (await import("./serve.ts")).serve,

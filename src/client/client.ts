@@ -1,4 +1,7 @@
 import {
+  type AgentList,
+  AgentListSchema,
+  type AgentsQuery,
   type BulkTriaged,
   BulkTriagedSchema,
   EntityViewSchema,
@@ -49,6 +52,7 @@ export interface Client extends OntologyReader, ControlClient {
   findingsSummary(query?: Omit<FindingsQuery, "limit" | "cursor">): Promise<FindingsOverview>;
   story(id: string, query?: { context?: number }): Promise<Story>;
   addNote(id: string, text: string): Promise<Finding>;
+  agents(query?: AgentsQuery): Promise<AgentList>;
   sessions(query?: SessionsQuery): Promise<SessionsPage>;
   session(id: string, query?: PageQuery): Promise<SessionView>;
 }
@@ -79,6 +83,7 @@ export function createClient(options: ClientOptions): Client {
     story: async (id, query) => send(`${finding(id)}/story`, StorySchema, { role, query }),
     addNote: async (id, text) =>
       send(`${finding(id)}/notes`, FindingSchema, { role: "operator", method: "POST", body: { text } }),
+    agents: (query) => send("agents", AgentListSchema, { role, query }),
     sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
     session: async (id, query) => send(`sessions/${encodePathSegment(id)}`, SessionViewSchema, { role, query }),
   };

@@ -11,8 +11,9 @@ import type { ConfigurationFormat, Project, Survey } from "./shared/configuratio
 import type { AgentConfiguration, Origin } from "./shared/configuration/types.ts";
 import { listAccounts } from "./shared/discovery/accounts.ts";
 import { realPathOrResolved } from "./shared/discovery/paths.ts";
-import { stringOf } from "./shared/records/json.ts";
+import { stringsOf } from "./shared/records/json.ts";
 import { isPresent } from "./shared/stream/presence.ts";
+import { compareVersions } from "./shared/versions.ts";
 
 const MAX_ITEMS_IN_FILE = 2000;
 
@@ -150,7 +151,8 @@ function startSurvey(place: Place, reading: Reading): Survey {
       if (isNew(origin, mode)) found.modes.push({ runtime, home, scope, project, file, ...mode });
     },
     setVersion(version) {
-      if (stringOf(version)) found.installed.set(runtime, stringOf(version));
+      const known = stringsOf([found.installed.get(runtime), version]);
+      found.installed.set(runtime, known.sort(compareVersions).at(-1));
     },
   };
 }

@@ -61,12 +61,12 @@ function readPlugins(survey: Survey, config: OpenClawConfig, roots: string[], re
     const name = stringOf(manifest.id) ?? basename(path).replace(MODULE, "");
     if (found.has(name) || BUNDLED.test(`${path}/`)) continue;
     found.add(name);
-    const { source, spec } = fieldsOf(records[name]);
+    const { source, spec, version } = fieldsOf(records[name]);
     const origin = { ...userOrigin(path), enabled: findSwitch(config.fields, name) === undefined };
     survey.add(origin, {
       kind: "plugin",
       name,
-      version: stringOf(manifest.version),
+      version: stringOf(manifest.version ?? version),
       path,
       npm: source === "npm" ? stringOf(spec) : undefined,
     });

@@ -13,6 +13,7 @@ import { createOntology } from "../../../ontology/mod.ts";
 import { createHttpApp, sharedRoutes } from "../mod.ts";
 import { actionRoutes } from "./action-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
+import { agentRoutes } from "./agent-routes.ts";
 import { assetRoutes } from "./asset-routes.ts";
 import { automationRoutes } from "./automation-routes.ts";
 import { candidateRoutes } from "./candidate-routes.ts";
@@ -66,6 +67,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...sharedRoutes(ontology, control),
       ...findingRoutes(app),
       ...sessionRoutes(app),
+      ...agentRoutes(app),
       ...reportRoutes(app),
       ...automationRoutes(app),
       ...systemRoutes(app),
