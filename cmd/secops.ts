@@ -21,6 +21,7 @@ export const secops: CommandDef = {
     sessions: async () => (await import("./sessions.ts")).sessions,
     agents: async () => (await import("./agents.ts")).agents,
     report: async () => (await import("./report.ts")).report,
+    activity: async () => (await import("./activity.ts")).activity,
     check: async () => (await import("./check.ts")).check,
     serve: async () => (await import("./serve.ts")).serve,
     ontology: async () => (await import("./ontology.ts")).ontology,

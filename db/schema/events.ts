@@ -87,6 +87,7 @@ export const events = sqliteTable(
     index("events_by_thread").on(table.threadId),
     index("prompts_by_thread").on(table.threadId).where(sql`kind = 'prompt'`),
     index("exports_by_thread").on(table.threadId).where(sql`origin = 'export'`),
+    index("guard_decisions").on(table.threadId).where(sql`kind = 'record' AND tool = 'guard'`),
     index("held_events").on(table.time).where(sql`held = 1`),
   ],
 );

@@ -1,6 +1,7 @@
 /** The tables of the local store. Times are epoch milliseconds, and all text from telemetry is already redacted. */
 
 export * from "./actions.ts";
+export * from "./activity.ts";
 export * from "./advisories.ts";
 export * from "./audit.ts";
 export * from "./cases.ts";

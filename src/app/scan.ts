@@ -1,6 +1,7 @@
 import type { Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
+import { updateActivityIndex } from "../findings/activity/mod.ts";
 import { collectGarbageIfLarge, type FinishScan, type LiveOptions, type LiveRun, runScan } from "../scan/mod.ts";
 import { findKilledScan, hasHadStore, listRaised, setWarning } from "../warnings/mod.ts";
 import { afterChange, deliverPending } from "./after-change.ts";
@@ -36,6 +37,7 @@ export async function runLive(store: Store, config: Config, options: ScanOptions
     if (!options.signal?.aborted) recordFailedUpdates(store, failures, hasChecked && writeReports);
     observer.detail?.(`Matched packages against advisories: ${opened} new findings, ${closed} closed`);
     await pruneIfDue(store, config, observer);
+    await updateActivityIndex(store, () => observer.pause?.());
     return opened;
   };
 

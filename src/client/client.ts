@@ -2,6 +2,9 @@ import {
   type AgentList,
   AgentListSchema,
   type AgentsQuery,
+  type ActivityPage,
+  ActivityPageSchema,
+  type ActivityQuery,
   type BulkTriaged,
   BulkTriagedSchema,
   EntityViewSchema,
@@ -12,6 +15,9 @@ import {
   type FindingsPage,
   FindingsPageSchema,
   type FindingsQuery,
+  type IndicatorsRequest,
+  type IndicatorsResult,
+  IndicatorsResultSchema,
   LineageSchema,
   NeighborsSchema,
   type OntologyReader,
@@ -20,6 +26,10 @@ import {
   type Receipt,
   ReceiptSchema,
   RiskSchema,
+  type Rollup,
+  type RollupPage,
+  RollupPageSchema,
+  type RollupQuery,
   SearchPageSchema,
   type SessionsPage,
   SessionsPageSchema,
@@ -53,6 +63,9 @@ export interface Client extends OntologyReader, ControlClient {
   story(id: string, query?: { context?: number }): Promise<Story>;
   addNote(id: string, text: string): Promise<Finding>;
   agents(query?: AgentsQuery): Promise<AgentList>;
+  activity(query?: ActivityQuery): Promise<ActivityPage>;
+  activityRollup(rollup: Rollup, query?: RollupQuery): Promise<RollupPage>;
+  activityIndicators(body: IndicatorsRequest): Promise<IndicatorsResult>;
   sessions(query?: SessionsQuery): Promise<SessionsPage>;
   session(id: string, query?: PageQuery): Promise<SessionView>;
 }
@@ -84,6 +97,9 @@ export function createClient(options: ClientOptions): Client {
     addNote: async (id, text) =>
       send(`${finding(id)}/notes`, FindingSchema, { role: "operator", method: "POST", body: { text } }),
     agents: (query) => send("agents", AgentListSchema, { role, query }),
+    activity: (query) => send("activity/search", ActivityPageSchema, { role, query }),
+    activityRollup: (rollup, query) => send(`activity/${rollup}`, RollupPageSchema, { role, query }),
+    activityIndicators: (body) => send("activity/indicators", IndicatorsResultSchema, { role, method: "POST", body }),
     sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
     session: async (id, query) => send(`sessions/${encodePathSegment(id)}`, SessionViewSchema, { role, query }),
   };

@@ -9,15 +9,16 @@ const NullableText = orNull(Type.String());
 export const ROLLUPS = ["hosts", "files", "tools", "packages"] as const;
 export type Rollup = (typeof ROLLUPS)[number];
 
-/** `would_block` is a decision in audit mode, and `allowed` one that the user overrode with `guard allow`. */
+/** `would_block` is a decision in observe mode, and `allowed` one that the user overrode with `guard allow`. */
 export const GUARD_DECISIONS = ["blocked", "asked", "would_block", "allowed"] as const;
 export type GuardDecision = (typeof GUARD_DECISIONS)[number];
 
-export const INDICATOR_KINDS = ["domain", "address", "url", "package", "path"] as const;
-export type IndicatorKind = (typeof INDICATOR_KINDS)[number];
+export const LISTED_KINDS = ["domain", "address", "url", "package", "path"] as const;
+export type ListedKind = (typeof LISTED_KINDS)[number];
 
 const FILTERS = {
   text: text("Only calls with this text in their summary, tool, hosts, files or packages, in any letter case", 2048),
+  q: text("Another name for text", 2048),
   host: text("Only calls that contacted this host or one of its subdomains, or an address in this CIDR range", 2048),
   path: text("Only calls that touched this path or what lies under it. ~ is the session's home folder", 4096),
   tool: text("Only calls of this tool, in any letter case", 512),
@@ -114,7 +115,7 @@ const Sightings = { calls: Type.Integer(), first_seen: Type.String(), last_seen:
 
 export const IndicatorHitSchema = Type.Object({
   indicator: Type.String({ description: "As the list has it" }),
-  kind: oneOf(INDICATOR_KINDS),
+  kind: oneOf(LISTED_KINDS),
   line: Type.Integer(),
   matched: Type.Array(Type.String(), { description: "Up to 20 of the hosts, files or packages that it matched" }),
   ...Sightings,

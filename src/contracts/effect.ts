@@ -55,6 +55,8 @@ export const EffectSchema = Type.Object({
   label: Type.Optional(Type.String()),
   /** A setting's new value, a package's version, a program's arguments, a file's mode. */
   value: Type.Optional(Type.String()),
+  /** The resolved paths among a program's arguments, as for `ls`. No rule reads them. */
+  paths: Type.Optional(Type.Array(Type.String())),
   /** A setting's old value. */
   previous: Type.Optional(Type.String()),
   /** The command that does it, if the call only sets that up to run later, as in a hook or an MCP server's entry. */

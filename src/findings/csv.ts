@@ -26,12 +26,14 @@ const COLUMNS = [
  */
 const FORMULA_START = /(^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 
-/** A header, then a line for each finding. Lists are separated by spaces. */
-export function* findingsCsv(findings: Iterable<Finding>): Generator<string> {
-  yield COLUMNS.join(",");
-  for (const finding of findings) {
-    yield COLUMNS.map((column) => cell([finding[column] ?? ""].flat().join(" "))).join(",");
-  }
+/** A header, then a line for each row. Lists are separated by spaces. */
+export function* csvLines<Row>(columns: readonly (keyof Row & string)[], rows: Iterable<Row>): Generator<string> {
+  yield columns.join(",");
+  for (const row of rows) yield columns.map((column) => cell([row[column] ?? ""].flat().join(" "))).join(",");
+}
+
+export function findingsCsv(findings: Iterable<Finding>): Generator<string> {
+  return csvLines<Finding>(COLUMNS, findings);
 }
 
 function cell(value: string): string {

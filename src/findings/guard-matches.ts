@@ -6,7 +6,7 @@ import type { EventPosition } from "./episode.ts";
 import { isGuardDecision } from "./guard-decision.ts";
 
 /** The threads of the agent at the top of thread ?1's family, and of all its sub-agents. */
-const FAMILY = `SELECT member.id FROM threads own, threads member
+export const FAMILY = `SELECT member.id FROM threads own, threads member
   WHERE own.id = ?1 AND (member.id = coalesce(own.root_id, own.id) OR member.root_id = coalesce(own.root_id, own.id))`;
 const IS_OPEN = "status = 'open' AND disposition = 'unreviewed'";
 

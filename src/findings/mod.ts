@@ -3,7 +3,7 @@
 export { configurationPlaces } from "./agents/places.ts";
 export { updateAsked } from "./asked.ts";
 export { type ConfiguredItemFilter, type ConfiguredItemRow, listConfiguredItems } from "./configured-items.ts";
-export { findingsCsv } from "./csv.ts";
+export { csvLines, findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";
 export { ALLOWED_ADVICE, BLOCKED_ADVICE, isGuardDecision, stepHeadline, wasBlocked } from "./guard-decision.ts";

@@ -29,6 +29,7 @@ export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { isUnchanged, stampOf } from "./shared/configuration/files.ts";
 export { redactArgv, redactDefinition } from "./shared/configuration/redact.ts";
 export type { AgentConfiguration, ConfiguredItem, ConfiguredMode } from "./shared/configuration/types.ts";
+export { findStandardHome } from "./shared/context.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
 export type { OtlpBody } from "./shared/otlp/body.ts";
 export { OTLP_CURSOR_PREFIX } from "./shared/otlp/cursors.ts";

@@ -3,6 +3,7 @@ import { acquireLock, explainStoreError, type Store, writeMeta } from "../../../
 import { DAY_MS, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { type Config, type RetentionPeriods, readRetentionPeriods } from "../../base/settings/mod.ts";
+import { updateActivityIndex } from "../../findings/activity/mod.ts";
 import type { ScanObserver } from "../../scan/mod.ts";
 import { advanceClock, type RetentionClock, readClock } from "./clock.ts";
 import type { RemovedCounts } from "./remove-expired.ts";
@@ -35,6 +36,7 @@ export async function prune(store: Store, config: Config, options: PruneOptions 
   const { removeExpired } = await import("./remove-expired.ts");
   const removed = await removeExpired(store, { dataDir: config.dataDir, clock, terms, dryRun });
   if (!dryRun) saveClock(store, { ...clock, sweptAge: clock.age });
+  if (!dryRun) await updateActivityIndex(store);
   const free = store.sqlite.query("SELECT freelist_count * page_size FROM pragma_freelist_count, pragma_page_size");
   const reusable_bytes = Number(free.values()[0]?.[0]);
   return { dry_run: dryRun, terms, counted_days: Math.floor(clock.age / DAY_MS), removed, reusable_bytes };

@@ -6,3 +6,12 @@ export function defang(text: string): string {
     .replace(/(?<=[\p{L}\p{N}])\.(?=\p{L}{2})/gu, "[.]")
     .replace(/\b(\d{1,3}\.\d{1,3}\.\d{1,3})\.(?=\d{1,3}\b)/g, "$1[.]");
 }
+
+/** Undoes the usual ways to defang an address. */
+export function refang(text: string): string {
+  return text
+    .replace(/\s?[[({](?:\.|dot)[\])}]\s?/gi, ".")
+    .replace(/\[(:|:\/\/|\/|@)\]/g, "$1")
+    .replace(/^h(?:xx|\*\*|\[tt\])p(?=s?:)/i, "http")
+    .replace(/^fxp(?=s?:)/i, "ftp");
+}

@@ -104,6 +104,7 @@ export function scrubEffect(state: AnalysisState, scrub: Scrub, effect: KnownEff
     const name = effect.kind === "execute" ? `${clean.target} ` : "";
     clean.value = text(name + effect.value, name.length + VALUE_LENGTH).slice(name.length);
   }
+  if (effect.paths?.length) clean.paths = effect.paths.map((path) => text(path, TARGET_LENGTH));
   if (effect.previous) clean.previous = text(effect.previous);
   if (effect.later) clean.later = text(effect.later);
   if (effect.carries?.length) clean.carries = effect.carries.map((origin) => scrubOrigin(state, scrub, origin));

@@ -31,8 +31,9 @@ export class CommandLine {
   }
 
   /** Which flags take a value depends on the command, so the words after a subcommand are tokenised again. */
-  async parse(words: string[]): Promise<void> {
+  async parse(typed: string[]): Promise<void> {
     const flags = await listFlags(this.command);
+    const words = fillOptionalValues(typed, flags);
     let afterTerminator = false;
     for (const token of tokenise(words, flags)) {
       const word = words[token.index] ?? "";
@@ -116,6 +117,15 @@ function findFlag(typed: string, flags: Flags): Flags[number] | undefined {
   return flags.find(
     ([name, arg]) => `--${name}` === typed.replaceAll("_", "-") || ("alias" in arg && `-${arg.alias}` === typed),
   );
+}
+
+/** A flag whose hint is in brackets may be given without a value, which is then `any`. */
+function fillOptionalValues(words: string[], flags: Flags): string[] {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  return words.map((word, index) => {
+    const isBare = index < end && (words[index + 1] ?? "--").startsWith("--");
+    return isBare && findFlag(word, flags)?.[1].valueHint?.startsWith("[") ? `${word}=any` : word;
+  });
 }
 
 /**

@@ -2,7 +2,7 @@
  * Parses an indicator as people paste it, even defanged, into the spelling and the `ioc:` ID that findings also use.
  */
 import { isIP } from "node:net";
-import { ProblemError } from "../../base/mod.ts";
+import { ProblemError, refang } from "../../base/mod.ts";
 import { redact, redactIdentifier } from "../../base/redact/mod.ts";
 import { CASE_LIMITS, type CaseIndicator, INDICATOR_DOMAIN, type IndicatorKind } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
@@ -12,14 +12,6 @@ const ALGORITHMS: Record<number, string> = { 32: "md5", 40: "sha1", 64: "sha256"
 /** Only known ecosystems, or `localhost:8080` would be a package. */
 const PACKAGE = /^(?:pkg(?:ver)?:)?(?:npm|pypi|cargo|golang|gem|maven|nuget|composer)[:/]/i;
 const FORMS = "a domain, an IP address, a URL, a hash, or a package such as npm:chalk@5.6.1";
-
-function refang(text: string): string {
-  return text
-    .replace(/\s?[[({](?:\.|dot)[\])}]\s?/gi, ".")
-    .replace(/\[(:|:\/\/|\/|@)\]/g, "$1")
-    .replace(/^h(?:xx|\*\*)p(?=s?:)/i, "http")
-    .replace(/^fxp(?=s?:)/i, "ftp");
-}
 
 /** Returns `<algorithm>:<hexadecimal>`, or undefined if the text is not a hash. */
 export function parseHash(text: string): string | undefined {

@@ -7,6 +7,11 @@ import { describeUnknown } from "./tools/unknown.ts";
 const MAX_PATH_LENGTH = 4096;
 export const STANDARD_HOME = /^(\/(?:var\/)?home\/[^/]+|\/Users\/[^/]+|\/root|[A-Za-z]:\\Users\\[^\\]+)(?:[/\\]|$)/;
 
+/** The home that a path lies in, if that is where systems usually put one. */
+export function findStandardHome(path: string): string | undefined {
+  return STANDARD_HOME.exec(path)?.[1];
+}
+
 /** The context for reading or guarding the runtime of this name. */
 export function createContext(runtime: string, runtimes: readonly Runtime[]): RuntimeContext {
   const models = indexTools(runtime, runtimes);
@@ -25,9 +30,9 @@ export function createContext(runtime: string, runtimes: readonly Runtime[]): Ru
       const cwd = stringOf(recorded);
       if (cwd === undefined || cwd === folders.cwd || cwd.length > MAX_PATH_LENGTH) return;
       folders.cwd = cwd;
-      folders.home = aboveWorkspace?.exec(cwd)?.[1] ?? folders.home ?? STANDARD_HOME.exec(cwd)?.[1];
+      folders.home = aboveWorkspace?.exec(cwd)?.[1] ?? folders.home ?? findStandardHome(cwd);
     },
-    findHome: (path) => aboveRuntimeFile?.exec(path)?.[1] ?? STANDARD_HOME.exec(path)?.[1],
+    findHome: (path) => aboveRuntimeFile?.exec(path)?.[1] ?? findStandardHome(path),
   };
 }
 

@@ -40,6 +40,7 @@ import { TASK_RUNNERS } from "./models/task-runners.ts";
 import { TEXT_TOOLS } from "./models/text-tools.ts";
 import { TRANSFERS } from "./models/transfers.ts";
 import { runWrapped, WRAPPERS } from "./models/wrappers.ts";
+import { findNamedPaths } from "./named-paths.ts";
 import { noteOtherLanguage } from "./other-languages.ts";
 import { applyPatterns, PATTERNS_BY_PROGRAM } from "./patterns/apply.ts";
 import { readSecretManager } from "./secret-managers.ts";
@@ -113,7 +114,8 @@ function unknownProgram(call: Call): string {
 /** Applies the model and the command patterns of the call's program. */
 export function runModel(call: Call): string {
   if (!SHELL_BUILTINS.has(call.program)) {
-    emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value: call.args.join(" ") });
+    const [value, paths] = [call.args.join(" "), findNamedPaths(call)];
+    emit({ scope: call.scope, program: "" }, { kind: "execute", target: call.program, value, paths });
     if (onlyAsksForHelp(call)) return derivedFrom(call.scope.state, call.stdin);
   }
   runOptionCommands(call);

@@ -1,0 +1,71 @@
+/** Paths as people type them, and matching stored ones against them. */
+import { type Dictionary, findEntries } from "./dictionary.ts";
+import { findHome, normalisePath, restAfter } from "./homes.ts";
+
+const [SLASH, TILDE] = [0x2f, 0x7e];
+
+/** One way in which a typed path may be stored. It covers what lies under it too. */
+export interface PathPattern {
+  /** Where `path` must start: at the root, after any home folder, after `~`, or after any folder. */
+  after: "root" | "home" | "tilde" | "any";
+  /** From a slash on, or empty. */
+  path: string;
+  /** It holds only for the sessions whose home this accepts. A session's home may be unknown. */
+  isHome?(home: string | undefined): boolean;
+}
+
+/** `ownHome` is the user's. The shell puts it in the place of `~`, so it stands for every session's home. */
+export function parsePath(typed: string, ownHome: string): PathPattern[] {
+  const path = normalisePath(typed.replace(/^(?:\$HOME|\$\{HOME\})(?=\/|$)/, "~").replace(/(?<=.)\/\*\*?$/, ""));
+  const inAnyHome = restAfter(path, "~");
+  if (inAnyHome !== undefined) return [{ after: "home", path: inAnyHome }];
+  if (!path.startsWith("/")) return [{ after: "any", path: `/${path.replace(/^\*\*?\//, "")}` }];
+  const literal: PathPattern = { after: "root", path: path === "/" ? "" : path };
+  const inOwnHome = ownHome === "/" ? undefined : restAfter(path, ownHome);
+  if (inOwnHome !== undefined) return [literal, { after: "home", path: inOwnHome }];
+  const home = findHome(path);
+  if (home !== undefined) {
+    return [literal, { after: "tilde", path: path.slice(home.length), isHome: (other = home) => other === home }];
+  }
+  // A folder such as /home holds whole homes.
+  const holdsHome = (other = ownHome): boolean => restAfter(other, path) !== undefined;
+  const mayHoldHome = holdsHome() || findHome(`${literal.path}/user`) !== undefined;
+  return mayHoldHome ? [literal, { after: "tilde", path: "", isHome: holdsHome }] : [literal];
+}
+
+/** Has a 1 for each file of a block that the pattern covers. */
+export function findPaths(files: Dictionary, { after, path }: PathPattern): Uint8Array | undefined {
+  const { bytes } = files;
+  function startsWell(at: number, start: number): boolean {
+    if (after === "any") return true;
+    if (after === "root") return at === start;
+    if (bytes[start] === TILDE) return at === start + 1;
+    return after === "home" && homeLength(start, at) === at - start;
+  }
+  function homeLength(start: number, end: number): number | undefined {
+    const home = findHome(bytes.toString("utf8", start, end));
+    return home === undefined ? undefined : Buffer.byteLength(home);
+  }
+
+  if (path === "") return findUnderFolder(files, after, homeLength);
+  const text = Buffer.from(path);
+  const endsWell = (at: number, end: number): boolean => at === end || bytes[at] === SLASH;
+  return findEntries(files, text, (at, start, end) => endsWell(at + text.length, end) && startsWell(at, start));
+}
+
+/** Everything under the root, or under a home. */
+function findUnderFolder(
+  { bytes, lengths }: Dictionary,
+  after: PathPattern["after"],
+  homeLength: (start: number, end: number) => number | undefined,
+): Uint8Array {
+  const found = new Uint8Array(lengths.length);
+  for (let entry = 0, start = 0; entry < lengths.length; entry++) {
+    const end = start + (lengths[entry] as number);
+    const isFound =
+      bytes[start] === TILDE ? after !== "root" : after === "root" || (after === "home" && homeLength(start, end));
+    if (isFound) found[entry] = 1;
+    start = end;
+  }
+  return found;
+}

@@ -1,0 +1,79 @@
+/** The hosts, files and packages of a call, from what is stored of it. */
+import type { Effect } from "../../contracts/mod.ts";
+import { findCommandHosts } from "./command-hosts.ts";
+import { toStoredPath } from "./homes.ts";
+
+export interface Package {
+  /** `ecosystem:name`. */
+  name: string;
+  version: string | undefined;
+}
+
+export interface Touched {
+  hosts: string[];
+  files: string[];
+  packages: Package[];
+}
+
+interface Call {
+  tool: string;
+  summary: string;
+  effects: Effect[];
+  project: string | null;
+}
+
+const FILE_KINDS = new Set(["read", "write", "delete", "permissions", "search"]);
+/** Any other target is a resource, such as a database, or starts with a variable. */
+const PATH = /^(?:\/|~(?:\/|$))/;
+/** The target is a chat, a variable or the name of a Git remote. */
+const NOT_HOSTS = new Set(["recipient", "unknown", "known-remote"]);
+const HOST = /^[^\s/]+$/;
+/** Their summary is `PATTERN in FOLDER`, or only one of the two. */
+const LISTING_TOOL = /^(?:(glob|find)|ls|list|list_dir|list_directory)$/i;
+const URL_FIELD = /"(?:url|uri|endpoint)s?":\[?"(https?:\/\/[^"\\]+)"/gi;
+
+function hostsOf({ kind, target, class: classes = [], value = "", label }: Effect): string[] {
+  if (kind === "execute") return findCommandHosts(target, value);
+  if (kind === "install") {
+    const hasSource = classes.includes("from-url") || classes.includes("from-registry");
+    return hasSource && label && !classes.includes("look-alike") ? [label] : [];
+  }
+  return (kind === "fetch" || kind === "send") && !classes.some((name) => NOT_HOSTS.has(name)) ? [target] : [];
+}
+
+function listedPath({ tool, summary, project }: Call): string | undefined {
+  const match = LISTING_TOOL.exec(tool);
+  if (!match || summary.startsWith("{")) return undefined;
+  const at = summary.lastIndexOf(" in ");
+  if (!match[1] || at >= 0) return toStoredPath(match[1] ? summary.slice(at + " in ".length) : summary, project);
+  return toStoredPath(summary.replace(/[^/]*[*?[{].*/s, "") || ".", project);
+}
+
+export function findTouched(call: Call): Touched {
+  const [hosts, files, packages] = [new Set<string>(), new Set<string>(), new Map<string, Package>()];
+  for (const effect of call.effects) {
+    const { kind, target, value } = effect;
+    for (const host of hostsOf(effect)) if (HOST.test(host)) hosts.add(host.toLowerCase());
+    if ((FILE_KINDS.has(kind) || (kind === "execute" && effect.action === "file")) && PATH.test(target))
+      files.add(target);
+    for (const path of effect.paths ?? []) if (PATH.test(path)) files.add(path);
+    if (kind === "install") {
+      const name = `${effect.class?.[0] ?? "unknown"}:${target}`;
+      packages.set(`${name}@${value}`, { name, version: value });
+    }
+  }
+  const listed = listedPath(call);
+  if (listed !== undefined) files.add(listed);
+  // An MCP server that is given a URL is likely to open it, whatever its tool is called.
+  if (call.summary.startsWith("{") && call.effects.some(({ target }) => target.startsWith("mcp:"))) {
+    for (const [, url = ""] of call.summary.matchAll(URL_FIELD)) {
+      const host = URL.parse(url)?.hostname;
+      if (host) hosts.add(host);
+    }
+  }
+  return { hosts: [...hosts], files: [...files], packages: [...packages.values()] };
+}
+
+export function formatPackage({ name, version }: Package): string {
+  return version === undefined ? name : `${name}@${version}`;
+}
