@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import { PackageURL } from "packageurl-js";
 import { refang } from "../../base/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
-import type { ListedKind, IndicatorsResult } from "../../contracts/mod.ts";
+import type { IndicatorsResult, ListedKind } from "../../contracts/mod.ts";
 import { addressOf, type HostPattern, parseHost } from "./hosts.ts";
 
 export interface PackagePattern {

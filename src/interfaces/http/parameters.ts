@@ -1,5 +1,5 @@
 import { KindGuard, type TObject, type TSchema } from "@sinclair/typebox";
-import { badParameter, ProblemError } from "../../base/mod.ts";
+import { badParameter, ProblemError, requireWord } from "../../base/mod.ts";
 
 /** The segment of the URL's path at the template's `{id}`, decoded exactly once. */
 export function readId(template: string, url: URL): string {
@@ -15,8 +15,8 @@ export function readId(template: string, url: URL): string {
 }
 
 /** Reads the query parameters that a schema names. An empty one counts as absent, because forms send them that way. */
-export function readQuery(schema: TObject | undefined, url: URL): Record<string, string | number> {
-  const query: Record<string, string | number> = {};
+export function readQuery(schema: TObject | undefined, url: URL): Record<string, string | number | boolean> {
+  const query: Record<string, string | number | boolean> = {};
   for (const [name, property] of Object.entries(schema?.properties ?? {})) {
     const [text, another] = url.searchParams.getAll(name);
     if (another !== undefined)
@@ -26,7 +26,8 @@ export function readQuery(schema: TObject | undefined, url: URL): Record<string,
   return query;
 }
 
-function parseParameter(name: string, text: string, schema: TSchema): string | number {
+function parseParameter(name: string, text: string, schema: TSchema): string | number | boolean {
+  if (KindGuard.IsBoolean(schema)) return requireWord(name, text, ["true", "false"]) === "true";
   if (!KindGuard.IsInteger(schema)) {
     if (text.length > schema.maxLength) throw badParameter(name, `Expected ${schema.maxLength} characters at most`);
     return text;
