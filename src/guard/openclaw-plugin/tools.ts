@@ -1,15 +1,21 @@
 /** The agent's read-only tools. Each runs secops with arguments that are fixed or strictly validated. */
 import { execFile } from "node:child_process";
-import { findWord, MIB, messageOf, SEVERITIES } from "../../base/mod.ts";
-import { type Check, type Finding, STATUSES } from "../../contracts/mod.ts";
+import { findWord, MIB, SEVERITIES } from "../../base/mod.ts";
+import { CHECKS, type Finding, STATUSES } from "../../contracts/mod.ts";
+import {
+  CHECK_TOOL,
+  DEFAULT_LIMIT,
+  describeFailure,
+  LIST_TOOL,
+  MAX_LIMIT,
+  markUntrusted,
+  SHOW_TOOL,
+  summariseFinding,
+} from "../agent-tools/mod.ts";
 import type { Installation } from "./installation.ts";
-import { markUntrusted } from "./untrusted.ts";
 
 const TIMEOUT_MS = 20_000;
 const MAX_OUTPUT_BYTES = 16 * MIB;
-const DEFAULT_LIMIT = 20;
-const MAX_LIMIT = 50;
-const CHECK_KINDS: Check[] = ["malware", "exfil", "both"];
 const FINDING_ID = /^(?:OCF[-_]?)?[0-9A-F]{1,16}$/i;
 
 type Params = Record<string, unknown>;
@@ -38,19 +44,11 @@ interface ToolResponse {
 
 export const QUERIES: Query[] = [
   {
-    name: "secops_check",
-    description: "Whether secops has open findings of malware or of data exfiltration here, and when it last scanned.",
-    properties: { kind: { type: "string", enum: CHECK_KINDS, description: "Default: both" } },
-    args: ({ kind }) => ["check", parseChoice(kind ?? "both", CHECK_KINDS, "kind")],
+    ...CHECK_TOOL,
+    args: ({ kind }) => ["check", parseChoice(kind ?? "both", CHECKS, "kind")],
   },
   {
-    name: "secops_list",
-    description: "List the security findings of secops, the most severe first.",
-    properties: {
-      min_severity: { type: "string", enum: SEVERITIES },
-      status: { type: "string", enum: STATUSES },
-      limit: { type: "integer", minimum: 1, maximum: MAX_LIMIT, description: `Default: ${DEFAULT_LIMIT}` },
-    },
+    ...LIST_TOOL,
     args: ({ min_severity, status, limit }) => [
       ...["findings", "list", "--limit", parseLimit(limit ?? DEFAULT_LIMIT)],
       ...(min_severity ? ["--min-severity", parseChoice(min_severity, SEVERITIES, "min_severity")] : []),
@@ -59,10 +57,7 @@ export const QUERIES: Query[] = [
     condense: ({ findings }) => ({ findings: (findings as Finding[]).map(summariseFinding) }),
   },
   {
-    name: "secops_show",
-    description: "Show one finding of secops, with its evidence and what to do about it.",
-    properties: { id: { type: "string", description: "The finding's ID (OCF-…), or a unique prefix of it" } },
-    required: ["id"],
+    ...SHOW_TOOL,
     args({ id }) {
       if (typeof id === "string" && FINDING_ID.test(id.trim())) return ["findings", "show", id.trim()];
       throw new Error("id must look like OCF-3F2A9C01B7D45E68, or be a prefix of such an ID");
@@ -81,8 +76,7 @@ export function createTools(installation: Installation): Tool[] {
         const { response, warning } = await runSecops(installation, args(params ?? {}));
         return toolResponse("ok", markUntrusted({ ...(warning && { warning }), ...condense(response) }));
       } catch (error) {
-        const cause = markUntrusted({ error: messageOf(error) });
-        return toolResponse("error", `secops did not return a result, so nothing was checked.\n${cause}`);
+        return toolResponse("error", describeFailure(error));
       }
     },
   }));
@@ -102,10 +96,6 @@ function parseLimit(value: unknown): string {
   const limit = Number(value);
   if (Number.isInteger(limit) && limit >= 1 && limit <= MAX_LIMIT) return String(limit);
   throw new Error(`limit must be a whole number from 1 to ${MAX_LIMIT}`);
-}
-
-function summariseFinding({ id, severity, title, status, disposition, last_seen }: Finding): Params {
-  return { id, severity, title, status, disposition, last_seen };
 }
 
 function runSecops(
