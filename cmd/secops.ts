@@ -40,6 +40,7 @@ export const secops: CommandDef = {
     // Integrations
     guard: async () => (await import("./guard.ts")).guard,
     plugin: async () => (await import("./plugin.ts")).plugin,
+    mcp: async () => (await import("./mcp.ts")).mcp,
     siem: async () => (await import("./siem.ts")).siem,
     bridge: async () => (await import("./bridge.ts")).bridge,
     chat: async () => (await import("./chat.ts")).chat,
