@@ -1,10 +1,10 @@
 import {
-  type AgentList,
-  AgentListSchema,
-  type AgentsQuery,
   type ActivityPage,
   ActivityPageSchema,
   type ActivityQuery,
+  type AgentList,
+  AgentListSchema,
+  type AgentsQuery,
   type BulkTriaged,
   BulkTriagedSchema,
   EntityViewSchema,

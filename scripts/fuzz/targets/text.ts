@@ -4,6 +4,7 @@ import { redact } from "../../../src/base/redact/mod.ts";
 import { loadConfig } from "../../../src/base/settings/mod.ts";
 import { createDetector } from "../../../src/detection/engine/mod.ts";
 import { builtInPolicy, runExample } from "../../../src/detection/rules/mod.ts";
+import { parseIndicators } from "../../../src/findings/activity/mod.ts";
 import { parseCommand } from "../../../src/interfaces/chat/mod.ts";
 import { parseDeadline, parseTimeFlag } from "../../../src/interfaces/cli/mod.ts";
 import { parseId } from "../../../src/ontology/mod.ts";
@@ -68,6 +69,10 @@ export const TEXT: Targets = {
     ["hxxps://files[.]example.net/a?b=c", "203.0.113.7", "2001:db8::1", "npm:a@1.0.0", "example.com", "ab".repeat(32)],
     parseIndicator,
     SecopsError,
+  ),
+  "indicator-list": textTarget(
+    ["# a\r\nevil[.]example, 192.0.2.0/24\n~/.aws\npkg:npm/%40s/a@1.0.0\n", 'type,value\nurl,"hxxp://a.example/b?c"\n'],
+    parseIndicators,
   ),
   "page-cursor": textTarget(
     [endPage(parsePageRequest({}, ""), ["a", 1]).next_cursor ?? ""],

@@ -1,7 +1,8 @@
 /** Finds the indicators that a stored name may match, in a time that does not grow with the length of the list. */
 import { findHome } from "./homes.ts";
 import { addressOf, createHostMatcher, hostAndParents } from "./hosts.ts";
-import type { Indicator, Meaning, PackagePattern } from "./indicator-list.ts";
+import type { Meaning, PackagePattern } from "./indicator.ts";
+import type { Indicator } from "./indicator-list.ts";
 import { type PathPattern, parsePath } from "./paths.ts";
 
 export interface Candidate {

@@ -1,0 +1,75 @@
+import { expect, test } from "bun:test";
+import { analyse, newMemory } from "../../../src/detection/analyser/mod.ts";
+import { findTouched, formatPackage } from "../../../src/findings/activity/touched.ts";
+import { RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
+
+const project = "/home/dev/app";
+
+function touchedBy(tool, text, actions) {
+  const place = { session: { runtime: "codex", id: "s", thread: "" }, key: "k", time: 0, locator: "" };
+  const event = { kind: "call", ...place, tool, text, actions, cwd: project, home: "/home/dev", counted: true };
+  const { summary, effects } = analyse(event, { id: "a", memory: newMemory(), profiles: RUNTIME_PROFILES });
+  return findTouched({ tool, summary, effects, project });
+}
+
+const run = (command) => touchedBy("Bash", command, [{ type: "shell", command }]);
+
+test.each([
+  ["curl -s https://API.Example.com./x", ["api.example.com"]],
+  ["git clone git@git.example.com:a/b.git", ["git.example.com"]],
+  ["git pull https://git.example.com/a/b", ["git.example.com"]],
+  ["git -C x ls-remote git@git.example.com:a/b", ["git.example.com"]],
+  ["git push https://git.example.com/a/b", ["git.example.com"]],
+  ["gh pr checkout 3", ["github.com"]],
+  ["glab mr list", ["gitlab.com"]],
+  ["ssh -p 22 -i key.pem me@box.example.com uptime", ["box.example.com"]],
+  ["ssh build", ["build"]],
+  ["scp a me@box.example.com:/x", ["box.example.com"]],
+  ["ping -c 1 -W 0.5 192.0.2.7", ["192.0.2.7"]],
+  ["psql -h db.example.com -U app", ["db.example.com"]],
+  ["psql postgres://app@db.example.com/x", ["db.example.com"]],
+  ["docker pull registry.example.com/a/b:1", ["registry.example.com"]],
+  ["pip install x -i https://pypi.example.com/simple", ["pypi.example.com"]],
+  ["some-tool --endpoint=https://api.example.com/v1", ["api.example.com"]],
+  ["git push origin main", []],
+  ["git commit -m 'see https://example.com'", []],
+  ["grep https://example.com README.md; echo https://example.org", []],
+  ["aws s3 ls s3://bucket", []],
+  ["curl $URL", []],
+])("%s contacts %j", (command, hosts) => {
+  expect(run(command).hosts).toEqual(hosts);
+});
+
+test.each([
+  ["cat ../.aws/config > out.txt", ["~/.aws/config", "~/app/out.txt"]],
+  ["ls -la ~/.aws", ["~/.aws"]],
+  ["cd ~/.aws && ls", ["~/.aws"]],
+  ["find src /etc -name '*.ts'", ["~/app/src", "/etc"]],
+  ["stat -c %s 'a b.txt'", ["~/app/a b.txt"]],
+  ["python3 scripts/a.py x.y", ["~/app/scripts/a.py"]],
+  ["some-tool /home/dev/notes.md /api/v1", ["~/notes.md"]],
+  ["cat $DIR/a", []],
+])("%s touches %j", (command, files) => {
+  expect(run(command).files.toSorted()).toEqual(files.toSorted());
+});
+
+test.each([
+  ["Glob", "**/*.ts in /home/dev/lib", "~/lib"],
+  ["glob", "src/**/*.ts", "~/app/src"],
+  ["Glob", "/home/dev/.aws/*", "~/.aws"],
+  ["list_directory", "../.ssh", "~/.ssh"],
+  ["ls", ".", "~/app"],
+])("the tool %s, given %s, lists %s", (tool, text, folder) => {
+  expect(touchedBy(tool, text, []).files).toEqual([folder]);
+});
+
+test("an install names its ecosystem, and a version if it has one", () => {
+  const { packages } = run("npm i @scope/a@1.2.3 && pip install Foo_Bar && npx cowsay hi");
+  expect(packages.map(formatPackage)).toEqual(["npm:@scope/a@1.2.3", "pypi:foo-bar", "npm:cowsay"]);
+});
+
+test("an MCP tool contacts the URL that it is given, and its server is no host", () => {
+  const args = { url: "https://docs.example.com/a", note: "https://example.org" };
+  const action = { type: "tool", name: "summarise", server: "docs", args };
+  expect(touchedBy("mcp__docs__summarise", JSON.stringify(args), [action]).hosts).toEqual(["docs.example.com"]);
+});
