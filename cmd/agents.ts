@@ -1,7 +1,7 @@
 import { defineCommand } from "citty";
-import { filterAgents, listAgents } from "../src/app/agents.ts";
+import { filterAgents, listAgents, runtimeNames } from "../src/app/agents.ts";
 import { SecopsError } from "../src/base/mod.ts";
-import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
+import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 import { agentListResult, agentResult } from "../src/interfaces/cli/views/agent-views.ts";
 
 const list = defineTool({
@@ -12,7 +12,9 @@ const list = defineTool({
   },
   async run(args, context) {
     const all = await listAgents(context);
-    const ofRuntime = filterAgents(all, { runtime: args.runtime });
+    const ofRuntime = filterAgents(all, {
+      runtime: args.runtime === undefined ? undefined : parseWord(args.runtime, runtimeNames(all), "runtime"),
+    });
     const shown = filterAgents(ofRuntime, { permissionsOff: args["permissions-off"] || undefined });
     return agentListResult(shown, ofRuntime.agents, context.view);
   },
@@ -21,8 +23,10 @@ const list = defineTool({
 const show = defineTool({
   description: "Show what one agent is configured with, where that is set, and how much it was used",
   args: { runtime: { type: "positional", required: true, description: "Such as claude-code" } },
-  async run({ runtime }, context) {
-    const { agents, homes, scanned } = filterAgents(await listAgents(context), { runtime });
+  async run(args, context) {
+    const all = await listAgents(context);
+    const runtime = parseWord(args.runtime, runtimeNames(all), "runtime");
+    const { agents, homes, scanned } = filterAgents(all, { runtime });
     if (!agents[0]) throw new SecopsError(`Cannot show ${runtime}: nothing of it was found in ${homes.join(", ")}`);
     return agentResult(agents[0], scanned, context.view);
   },

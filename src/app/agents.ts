@@ -1,6 +1,6 @@
 /** Listing the agents on this machine, and what they can do. */
 import type { Store } from "../../db/mod.ts";
-import { badParameter, formatTime } from "../base/mod.ts";
+import { formatTime } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import type { Agent, AgentList } from "../contracts/mod.ts";
 import { configurationPlaces } from "../findings/mod.ts";
@@ -61,11 +61,12 @@ export async function listAgents(app: App): Promise<AgentList> {
   };
 }
 
-/** Throws if the runtime is neither one that secops knows nor in the list. */
+/** The names that can be asked for: those of the runtimes that are read, and of any other in the list. */
+export function runtimeNames({ agents }: AgentList): string[] {
+  return [...new Set([...RUNTIMES.map(({ name }) => name), ...agents.map(({ runtime }) => runtime)])];
+}
+
 export function filterAgents(list: AgentList, { runtime, permissionsOff }: AgentFilter): AgentList {
-  const known = new Set([...RUNTIMES.map(({ name }) => name), ...list.agents.map((agent) => agent.runtime)]);
-  if (runtime !== undefined && !known.has(runtime))
-    throw badParameter("runtime", `Expected one of ${[...known].join(", ")}`);
   const matches = (agent: Agent): boolean =>
     (runtime ?? agent.runtime) === agent.runtime && (permissionsOff ?? agent.permissions_off) === agent.permissions_off;
   return { ...list, agents: list.agents.filter(matches) };

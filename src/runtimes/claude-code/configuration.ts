@@ -21,6 +21,9 @@ import { parsePathVariable } from "../shared/discovery/paths.ts";
 import { systemFolder } from "../shared/hook-settings.ts";
 import { stringOf } from "../shared/records/json.ts";
 
+/** Other runtimes load its plugins too. */
+export const PLUGIN_MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
+
 const isOff = (mode: string): boolean => mode === "bypassPermissions";
 
 function areHooksOff(origin: Origin, layers: Layer[]): boolean {
@@ -60,7 +63,12 @@ function readPlugins(survey: Survey, layers: Layer[]): void {
       const plugin = { name: nameOf(id), version: stringOf(version) };
       if (path === undefined) survey.add(origin, { kind: "plugin", ...plugin });
       else
-        addPlugin(survey, origin, { ...plugin, path: survey.resolve(path), areHooksOff: areHooksOff(origin, layers) });
+        addPlugin(survey, origin, {
+          manifests: PLUGIN_MANIFESTS,
+          ...plugin,
+          path: survey.resolve(path),
+          areHooksOff: areHooksOff(origin, layers),
+        });
     }
   }
   for (const layer of layers) {
@@ -69,7 +77,13 @@ function readPlugins(survey: Survey, layers: Layer[]): void {
       const [origin, name] = [{ ...layer, enabled: value !== false }, nameOf(id)];
       const path = files.list(join(record.file, "../cache", id.slice(name.length + 1), name)).at(-1);
       if (path === undefined) survey.add(origin, { kind: "plugin", name });
-      else addPlugin(survey, origin, { name, path, areHooksOff: areHooksOff(origin, layers) });
+      else
+        addPlugin(survey, origin, {
+          manifests: PLUGIN_MANIFESTS,
+          name,
+          path,
+          areHooksOff: areHooksOff(origin, layers),
+        });
     }
   }
 }

@@ -1,6 +1,7 @@
 /** What Codex's settings say that it can do. */
 import { dirname, join } from "node:path";
 import { fieldsOf, isFields, listOf } from "../../base/mod.ts";
+import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPlugin } from "../shared/configuration/plugins.ts";
 import { addServers } from "../shared/configuration/servers.ts";
@@ -20,6 +21,7 @@ import { parsePathVariable } from "../shared/discovery/paths.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { compareVersions } from "../shared/versions.ts";
 
+const MANIFESTS = [".codex-plugin/plugin.json", ...PLUGIN_MANIFESTS];
 const SYSTEM = "/etc/codex";
 
 /** A session's mode is its approval policy and its sandbox. `codex exec` never asks, and is read-only by default. */
@@ -56,7 +58,12 @@ function readPlugins(survey: Survey, layer: Layer, layers: Layer[]): void {
       .sort(compareVersions)
       .at(-1);
     if (path === undefined) survey.add({ ...layer, enabled }, { kind: "plugin", name });
-    else addPlugin(survey, { ...layer, enabled }, { name, path, areHooksOff: areHooksOff(layer, layers) });
+    else
+      addPlugin(
+        survey,
+        { ...layer, enabled },
+        { name, path, manifests: MANIFESTS, areHooksOff: areHooksOff(layer, layers) },
+      );
   }
 }
 

@@ -1,6 +1,7 @@
 /** What Copilot CLI's settings say that it can do. */
 import { join } from "node:path";
 import { fieldsOf, listOf } from "../../base/mod.ts";
+import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPluginsUnder } from "../shared/configuration/plugins.ts";
 import { addServerFile } from "../shared/configuration/servers.ts";
@@ -20,6 +21,7 @@ import { parsePathVariable } from "../shared/discovery/paths.ts";
 import { systemFolder } from "../shared/hook-settings.ts";
 import { stringsOf } from "../shared/records/json.ts";
 
+const MANIFESTS = [".plugin/plugin.json", ".github/plugin/plugin.json", ...PLUGIN_MANIFESTS];
 const PROJECT_SETTINGS = ["settings.json", "settings.local.json"];
 
 const isOff = (mode: string): boolean => mode === "allow-all";
@@ -91,6 +93,7 @@ function read(survey: Survey): void {
     ...valuesFor(state, layers, "enabledPlugins").flatMap((all) => Object.entries(fieldsOf(all))),
   ].flatMap(([id, enabled]) => (enabled === false && typeof id === "string" ? id.split("@", 1) : []));
   addPluginsUnder(survey, userOrigin(folder, "installed-plugins"), 2, {
+    manifests: MANIFESTS,
     isOff: (name) => switchedOff.includes(name),
     areHooksOff: areHooksOff(state),
   });

@@ -1,5 +1,6 @@
 /** What Cursor's settings say that it can do. The modes are its command line's: the editor keeps its own in a database. */
 import { join } from "node:path";
+import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPluginsUnder } from "../shared/configuration/plugins.ts";
 import { addServerFile } from "../shared/configuration/servers.ts";
@@ -16,6 +17,8 @@ import {
 import type { Origin } from "../shared/configuration/types.ts";
 import { parsePathVariable } from "../shared/discovery/paths.ts";
 import { systemFolder } from "../shared/hook-settings.ts";
+
+const MANIFESTS = [".cursor-plugin/plugin.json", ...PLUGIN_MANIFESTS];
 
 const isOff = (mode: string): boolean => mode === "unrestricted";
 
@@ -38,8 +41,8 @@ function read(survey: Survey): void {
     addHooks(survey, origin, files.settings(origin.file).hooks);
   for (const root of [...userSkills(survey, ".agents"), ...projectSkills(projects, ".cursor", ".agents")])
     addSkills(survey, root);
-  addPluginsUnder(survey, userOrigin(folder, "plugins/local"), 1);
-  addPluginsUnder(survey, userOrigin(folder, "plugins/cache"), 3);
+  addPluginsUnder(survey, userOrigin(folder, "plugins/local"), 1, { manifests: MANIFESTS });
+  addPluginsUnder(survey, userOrigin(folder, "plugins/cache"), 3, { manifests: MANIFESTS });
 }
 
 export const CURSOR_CONFIGURATION: ConfigurationFormat = {

@@ -1,5 +1,6 @@
-import { filterAgents, listAgents } from "../../../app/agents.ts";
+import { filterAgents, listAgents, runtimeNames } from "../../../app/agents.ts";
 import type { App } from "../../../app/app.ts";
+import { requireWord } from "../../../base/mod.ts";
 import { AgentListSchema, AgentsQuerySchema } from "../../../contracts/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 
@@ -13,8 +14,11 @@ export function agentRoutes(app: App): Route[] {
       path: "/api/v1/agents",
       query: AgentsQuerySchema,
       response: AgentListSchema,
-      handle: async ({ query: { runtime, permissions_off: off } }) =>
-        filterAgents(await listAgents(app), { runtime, permissionsOff: off === undefined ? off : off === "true" }),
+      async handle({ query: { runtime: typed, permissions_off: off } }) {
+        const all = await listAgents(app);
+        const runtime = typed === undefined ? typed : requireWord("runtime", typed, runtimeNames(all));
+        return filterAgents(all, { runtime, permissionsOff: off === undefined ? off : off === "true" });
+      },
     }),
   ];
 }

@@ -1,4 +1,4 @@
-/** Reads hooks, whether they are grouped under matchers as in Claude Code or listed flat. */
+/** Reads hooks, whether they are grouped under matchers or listed flat. */
 import { type Fields, fieldsOf, isFields, listOf, quoteIfNeeded } from "../../../base/mod.ts";
 import { firstString, stringOf, stringsOf } from "../records/json.ts";
 import type { Survey } from "./survey.ts";

@@ -1,4 +1,4 @@
-/** Reads a plugin's folder, in the layout that Claude Code began and that most runtimes share. */
+/** Reads a plugin's folder, in the layout that most runtimes share. */
 import { basename, join, resolve } from "node:path";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
 import { stringOf, stringsOf } from "../records/json.ts";
@@ -9,10 +9,6 @@ import type { Survey } from "./survey.ts";
 import type { Origin } from "./types.ts";
 
 export const MODULE = /\.[cm]?[jt]s$/;
-const MANIFESTS = [
-  ...["claude", "codex", "cursor"].map((maker) => `.${maker}-plugin/plugin.json`),
-  ...["plugin.json", ".plugin/plugin.json", ".github/plugin/plugin.json"],
-];
 
 export interface PluginFolder {
   path: string;
@@ -20,7 +16,7 @@ export interface PluginFolder {
   name?: string;
   version?: string;
   /** The first that exists counts. */
-  manifests?: string[];
+  manifests: string[];
   /** For switches that stand in the runtime's settings. */
   isOff?(name: string): boolean;
   isServerOff?(name: string): boolean;
@@ -31,7 +27,7 @@ export interface PluginFolder {
 /** Adds the plugin, with the servers, hooks and skills that it brings. `origin` is where it is installed or enabled. */
 export function addPlugin(survey: Survey, origin: Origin, plugin: PluginFolder): void {
   const { files } = survey;
-  const { path, manifests = MANIFESTS } = plugin;
+  const { path, manifests } = plugin;
   const file = manifests.map((name) => join(path, name)).find((found) => files.exists(found));
   const manifest: Fields = file ? files.settings(file) : {};
   const name = plugin.name ?? stringOf(manifest.name) ?? basename(path);
@@ -55,13 +51,13 @@ export function addPlugin(survey: Survey, origin: Origin, plugin: PluginFolder):
   for (const found of named("commands", "commands")) addCommands(survey, found, { isOff: plugin.isSkillOff });
 }
 
-interface FolderOptions extends Partial<PluginFolder> {
+interface FolderOptions extends Omit<PluginFolder, "path"> {
   /** Where a plugin's files are, if its folder only points to them. */
   follow?(path: string): string;
 }
 
 /** Adds the plugins that lie `depth` folders below `origin.file`. */
-export function addPluginsUnder(survey: Survey, origin: Origin, depth: number, options: FolderOptions = {}): void {
+export function addPluginsUnder(survey: Survey, origin: Origin, depth: number, options: FolderOptions): void {
   for (const path of survey.files.list(origin.file).filter((found) => survey.files.isFolder(found))) {
     if (depth > 1) addPluginsUnder(survey, { ...origin, file: path }, depth - 1, options);
     else addPlugin(survey, { ...origin, file: path }, { ...options, path: options.follow?.(path) ?? path });

@@ -55,7 +55,7 @@ export function addSkills(survey: Survey, origin: Origin, { isOff, loose, except
   visit(origin.file, 0);
 }
 
-/** Claude Code's commands, which are used as skills are. `origin.file` is their folder, which may have subfolders. */
+/** Commands in Markdown, which are used as skills are. `origin.file` is their folder, which may have subfolders. */
 export function addCommands(survey: Survey, origin: Origin, options: SkillOptions = {}): void {
   const inner = survey.files.list(origin.file).filter((path) => survey.files.isFolder(path));
   for (const file of [origin.file, ...inner]) addSkills(survey, { ...origin, file }, { ...options, loose: true });
