@@ -53,7 +53,9 @@ export async function listAgents(app: App): Promise<AgentList> {
       agents.push(await describeAgent(runtime, { store, config, configuration, groups, usage }));
   }
   const unsupported = Map.groupBy(findAgentsWithoutReader(configuration.homes), ({ agent }) => agent);
-  agents.push(...[...unsupported.values()].flatMap(([first]) => (first ? describeUnsupported(first) : [])));
+  agents.push(
+    ...[...unsupported.values()].flatMap(([first]) => (first ? describeUnsupported(first, configuration) : [])),
+  );
   return {
     agents,
     homes: configuration.homes.map(cleanPath),
@@ -92,20 +94,20 @@ async function describeAgent(runtime: string, evidence: Evidence): Promise<Agent
     problem: watched ? null : (watch.problem ?? "no transcript of it was found"),
     sessions: countSessions(groups),
     last_seen: groups[0] ? formatTime(groups[0].time) : null,
-    ...describeModes(runtime, own(configuration.modes), groups),
+    ...describeModes(runtime, configuration, groups),
     ...describeCapabilities(new Set(own([...configuration.items, ...usage.keys()])), usage),
     unread: own(configuration.unread).map(({ file, reason }) => ({ file: cleanPath(file), reason: cleanPath(reason) })),
   };
 }
 
-function describeUnsupported({ agent, path, reason }: UnwatchedAgent): Agent {
+function describeUnsupported({ agent, path, reason }: UnwatchedAgent, configuration: AgentConfiguration): Agent {
   const runtime = agent.toLowerCase().replaceAll(" ", "-");
   return {
     ...{ runtime, name: agent, version: null, watched: false, problem: `${cleanPath(path)}: ${reason}` },
     ...{
       sessions: 0,
       last_seen: null,
-      ...describeModes(runtime, [], []),
+      ...describeModes(runtime, configuration, []),
       ...describeCapabilities([], new Map()),
       unread: [],
     },

@@ -1,5 +1,5 @@
 /** Reads what every runtime is configured with. It starts nothing, and no bad file makes it throw. */
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve } from "node:path";
 import { CONFIGURATION_FORMATS } from "./configuration-formats.ts";
 import { OPENCLAW } from "./openclaw/runtime-name.ts";
 import { hasStateFiles } from "./openclaw/state/folder.ts";
@@ -8,7 +8,7 @@ import { SettingsFiles } from "./shared/configuration/files.ts";
 import { findPlaces, placesOf, type SettingsPlace } from "./shared/configuration/places.ts";
 import { inHome, withRepository } from "./shared/configuration/projects.ts";
 import type { ConfigurationFormat, Project, Survey } from "./shared/configuration/survey.ts";
-import type { AgentConfiguration, Origin } from "./shared/configuration/types.ts";
+import type { AgentConfiguration, ConfiguredMode, Origin } from "./shared/configuration/types.ts";
 import { listAccounts } from "./shared/discovery/accounts.ts";
 import { realPathOrResolved } from "./shared/discovery/paths.ts";
 import { stringsOf } from "./shared/records/json.ts";
@@ -54,6 +54,7 @@ export function readAgentConfiguration(places: ConfigurationPlaces): AgentConfig
     unread: [],
     homes: [],
     installed: new Map(),
+    withoutMode: new Set(),
     stamps: new Map(),
   };
   const all = listPlaces(places, new SettingsFiles(found.stamps));
@@ -75,7 +76,13 @@ export function readAgentConfiguration(places: ConfigurationPlaces): AgentConfig
       if (place.isCopy && !survey.isInstalled) continue;
       if (survey.isInstalled && !found.installed.has(runtime)) found.installed.set(runtime, undefined);
       homes.add(place.home);
+      const before = found.modes.length;
       format.read(survey);
+      const applies = (mode: ConfiguredMode): boolean =>
+        mode.runtime === runtime && mode.kind === "permission" && mode.project === undefined;
+      const hasMode = found.modes.some((mode, at) => applies(mode) && (at >= before || mode.scope === "managed"));
+      if (!hasMode && isPresent(join(place.folder, relative(format.marks[0], format.marks[1]))))
+        found.withoutMode.add(runtime);
     }
     for (const [file, reason] of files.unread) found.unread.push({ runtime, file, reason });
   }

@@ -8,6 +8,7 @@ import { runLive } from "../../src/app/scan.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
 import { configure, TOKENS, useServers } from "../interfaces/http/local/serving.ts";
+import { commands, header, SESSIONS } from "../runtimes/openclaw-records.ts";
 import { envelope, functionCall, meta, turn } from "../runtimes/other-records.ts";
 import { scratch } from "../runtimes/scratch.ts";
 
@@ -87,6 +88,15 @@ test.each([
   expect(uses(agent.skills)).toEqual(["deploy user 1/1"]);
 });
 
+test("one of OpenClaw's profiles that asks does not hide another that does not", async () => {
+  using home = scratch();
+  home.write(".openclaw/openclaw.json", "{tools: {exec: {mode: 'ask'}}}");
+  home.write(`.openclaw/${SESSIONS}/s.jsonl`, [header("one"), ...commands("ls")]);
+  expect(await scanAndList(home)).toMatchObject([{ permission_mode: "ask", permissions_off: false }]);
+  home.write(`.openclaw-work/${SESSIONS}/s.jsonl`, [header("two"), ...commands("ls")]);
+  expect(await scanAndList(home)).toMatchObject([{ permission_mode: "ask", permissions_off: true }]);
+});
+
 test.skipIf(!existsSync(CAPTURES))("each real agent's server and skill are found in its copied home", async () => {
   using home = scratch();
   const agents = await scanAndList(
@@ -110,8 +120,8 @@ test("the command works before any scan and creates no store, and the route give
     ".aider/history": "",
   };
   for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(machine.home, name)), { recursive: true });
-    writeFileSync(join(machine.home, name), text);
+    mkdirSync(dirname(join(machine.root, name)), { recursive: true });
+    writeFileSync(join(machine.root, name), text);
   }
   const listed = await machine.run("agents", "list", "--json");
   const list = JSON.parse(listed.stdout);
@@ -119,7 +129,7 @@ test("the command works before any scan and creates no store, and the route give
   expect(list.scanned).toBe(false);
   const { stdout } = await machine.run("agents", "list", "--permissions-off");
   expect(stdout).toMatch(/qwen-code .* OFF \(yolo\)/);
-  expect(stdout).toContain(`Cannot read ${machine.home}/.gemini/settings.json: line 1`);
+  expect(stdout).toContain(`Cannot read ${machine.root}/.gemini/settings.json: line 1`);
   expect((await machine.run("agents", "show", "qwen")).stderr).toContain('Unknown runtime "qwen"');
   expect(existsSync(machine.data)).toBe(false);
 

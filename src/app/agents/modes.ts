@@ -2,7 +2,7 @@
 import type { Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { Agent } from "../../contracts/mod.ts";
-import { CONFIGURATION_FORMATS, type ConfiguredMode } from "../../runtimes/mod.ts";
+import { type AgentConfiguration, CONFIGURATION_FORMATS, type ConfiguredMode } from "../../runtimes/mod.ts";
 import { cleanName, cleanPath } from "./capabilities.ts";
 
 /** The sessions of one runtime that have the same mode and version. */
@@ -35,11 +35,14 @@ function inEffect(modes: ConfiguredMode[]): ConfiguredMode[] {
   const overrides = (later: ConfiguredMode, mode: ConfiguredMode): boolean =>
     later.kind === mode.kind &&
     later.home === mode.home &&
+    // Each of OpenClaw's profiles has a folder of its own in one home.
+    (mode.runtime !== "openclaw" || later.file === mode.file) &&
     (later.project === mode.project || later.scope === "managed");
   return modes.filter((mode, at) => !modes.slice(at + 1).some((later) => overrides(later, mode)));
 }
 
-export function describeModes(runtime: string, modes: ConfiguredMode[], groups: SessionGroup[]): Modes {
+export function describeModes(runtime: string, configuration: AgentConfiguration, groups: SessionGroup[]): Modes {
+  const modes = configuration.modes.filter((mode) => mode.runtime === runtime);
   const format = CONFIGURATION_FORMATS.get(runtime);
   const isOff = (mode: string | undefined): boolean => mode !== undefined && format?.isOff(mode) === true;
   const configured = (kind: ConfiguredMode["kind"]): string | undefined => {
@@ -59,7 +62,10 @@ export function describeModes(runtime: string, modes: ConfiguredMode[], groups: 
     default_permission_mode: byDefault ?? null,
     sandbox_mode: configured("sandbox") ?? sandbox ?? format?.defaults.sandbox ?? null,
     permissions_off:
-      isOff(byDefault) || ranWith.some(({ off }) => off) || inEffect(modes).some(({ value }) => isOff(value)),
+      isOff(configuration.withoutMode.has(runtime) ? format?.defaults.permission : undefined) ||
+      isOff(byDefault) ||
+      ranWith.some(({ off }) => off) ||
+      inEffect(modes).some(({ value }) => isOff(value)),
     modes: modes.map(({ kind, setting, value, off, scope, project, file }) => ({
       ...{ kind, setting: cleanName(setting), value: cleanName(value), off, scope },
       ...{ project: project === undefined ? null : cleanPath(project), file: cleanPath(file) },

@@ -82,6 +82,8 @@ export interface AgentConfiguration {
   homes: string[];
   /** The runtimes that have a folder in one of the places, each with its version if its settings say. */
   installed: Map<string, string | undefined>;
+  /** The runtimes with a folder that has sessions and sets no permission mode, so that the built-in default applies. */
+  withoutMode: Set<string>;
   /** Every path that was looked at, present or not, with its `stampOf` from before it was read. */
   stamps: Map<string, string>;
 }
