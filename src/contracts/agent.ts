@@ -115,6 +115,6 @@ export type AgentList = Static<typeof AgentListSchema>;
 
 export const AgentsQuerySchema = Type.Object({
   runtime: Type.Optional(Type.String({ description: "Only this runtime" })),
-  permissions_off: Type.Optional(oneOf(["true", "false"])),
+  permissions_off: Type.Optional(Type.Boolean({ description: "Only agents whose permissions are off, or are not" })),
 });
 export type AgentsQuery = Static<typeof AgentsQuerySchema>;

@@ -159,7 +159,7 @@ function startSurvey(place: Place, reading: Reading): Survey {
     },
     setVersion(version) {
       const known = stringsOf([found.installed.get(runtime), version]);
-      found.installed.set(runtime, known.sort(compareVersions).at(-1));
+      if (known.length > 0) found.installed.set(runtime, known.sort(compareVersions).at(-1));
     },
   };
 }

@@ -136,6 +136,6 @@ test("the command works before any scan and creates no store, and the route give
   const { url } = await serve(configure(machine));
   const client = createClient({ url, tokens: { read: TOKENS.read } });
   expect(await client.agents()).toEqual(list);
-  expect((await client.agents({ runtime: "gemini-cli", permissions_off: "true" })).agents).toEqual([]);
+  expect((await client.agents({ runtime: "gemini-cli", permissions_off: true })).agents).toEqual([]);
   await expect(client.agents({ runtime: "qwen" })).rejects.toThrow("runtime");
 });

@@ -231,6 +231,11 @@ test("a state folder of any name is known by the sessions that were found in it"
     expect(root.list({ paths: [path], runtimesAt: { [path]: ["codex"] } })).toEqual(["codex mcp_server a user"]);
 });
 
+test("an empty home has no runtime", () => {
+  using root = machine({});
+  expect([...root.read().installed.keys()]).toEqual([]);
+});
+
 test("a session in the home does not make the user's settings a project's too", () => {
   using root = machine({ "home/.claude/settings.json": { hooks: hooks("Stop", "true") } });
   expect(root.list({ projects: { "claude-code": [`${root.path}/home`] } })).toEqual(["claude-code hook Stop user"]);

@@ -14,10 +14,10 @@ export function agentRoutes(app: App): Route[] {
       path: "/api/v1/agents",
       query: AgentsQuerySchema,
       response: AgentListSchema,
-      async handle({ query: { runtime: typed, permissions_off: off } }) {
+      async handle({ query: { runtime: typed, permissions_off: permissionsOff } }) {
         const all = await listAgents(app);
         const runtime = typed === undefined ? typed : requireWord("runtime", typed, runtimeNames(all));
-        return filterAgents(all, { runtime, permissionsOff: off === undefined ? off : off === "true" });
+        return filterAgents(all, { runtime, permissionsOff });
       },
     }),
   ];
