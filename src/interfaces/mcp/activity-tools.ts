@@ -3,8 +3,9 @@ import { Type } from "@sinclair/typebox";
 import { parseActivityQuery, rollUpActivity, searchActivity } from "../../app/activity.ts";
 import type { Page } from "../../base/mod.ts";
 import { oneOf } from "../../base/schema/mod.ts";
-import { ActivityQuerySchema, ROLLUPS, RollupQuerySchema } from "../../contracts/mod.ts";
+import { ActivityQuerySchema, ROLLUPS, RollupQuerySchema, RUNTIME_NAMES } from "../../contracts/mod.ts";
 import { DEFAULT_LIMIT, LIST_TOOL } from "../../guard/agent-tools/mod.ts";
+import { choice } from "./arguments.ts";
 import { defineTool, type Reader, type Tool } from "./tool.ts";
 
 const MAX_OFFSET = 1000;
@@ -18,11 +19,14 @@ const PAGING = {
   ),
 };
 
+/** A guess such as "claude" must be an error, and not an empty answer. */
+const runtime = choice({ enum: Object.keys(RUNTIME_NAMES), description: "Only calls of this agent" });
+
 const search = defineTool({
   name: "secops_search_activity",
   title: "Search agents' calls",
   description: `Search all the tool calls that AI agents made on this machine, the newest first. ${REACH}`,
-  input: Type.Object({ ...Type.Omit(ActivityQuerySchema, ["q", "cursor"]).properties, ...PAGING }),
+  input: Type.Object({ ...Type.Omit(ActivityQuerySchema, ["q", "cursor"]).properties, runtime, ...PAGING }),
   answer(reader, { limit = DEFAULT_LIMIT, offset = 0, ...query }) {
     const { items, ...page } = searchActivity(reader, parseActivityQuery(query), { limit: offset + limit });
     const calls = items.map(({ event_id: _id, locator: _locator, ...call }) => call);
@@ -37,6 +41,7 @@ const count = defineTool({
   input: Type.Object({
     by: { ...oneOf(ROLLUPS), description: "What to count the calls by" },
     ...Type.Omit(RollupQuerySchema, ["q", "cursor"]).properties,
+    runtime,
     ...PAGING,
   }),
   answer(reader, { by, new: onlyNew, limit = DEFAULT_LIMIT, offset = 0, ...query }) {

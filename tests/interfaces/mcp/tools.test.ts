@@ -63,6 +63,8 @@ test.each([
   ["secops_search_activity", { since: "last week" }, "since: Expected an RFC 3339 time, a date, or an age"],
   ["secops_search_activity", { outcome: "fine" }, "outcome: Expected one of"],
   ["secops_search_activity", { host: ["a"] }, "/host: Expected string"],
+  ["secops_search_activity", { runtime: "claude" }, "/runtime: Expected one of openclaw, claude-code"],
+  ["secops_count_activity", { by: "hosts", runtime: "gemini" }, "/runtime: Expected one of"],
   ["secops_count_activity", {}, "/by: Expected one of hosts, files, tools, packages"],
 ])("%s with %j says what is wrong", async (name, args, message) => {
   const { isError, text, value } = await ask(machine, name, args);
