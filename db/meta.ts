@@ -7,6 +7,8 @@ type MetaKey =
   | "asset_key"
   /** Counts changes to findings, alerts and sessions: each changed row takes the next number. */
   | "revision"
+  /** The random key of exposed secrets' fingerprints. It never leaves the store. */
+  | "fingerprint_key"
   /** Counts scans. */
   | "run"
   /** When the last scan ended. */

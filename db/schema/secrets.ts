@@ -24,7 +24,8 @@ export const secretValues = sqliteTable(
     secretId: text()
       .notNull()
       .references(() => exposedSecrets.id),
-    kind: text().notNull(),
+    /** A credential has one value of each part, and any number that are `masked`. */
+    part: text().$type<"main" | "aws-id" | "aws-secret" | "aws-session" | "masked">().notNull(),
     /** For a value that has no format of its own, the numbers by which it is picked out of other text. */
     shape: text({ mode: "json" }).$type<[anchor: number, offset: number, length: number]>(),
   },
@@ -39,7 +40,10 @@ export const secretSightings = sqliteTable(
     eventId: text().notNull(),
     /** `file` is a call that sent the file which holds the value, without showing the value. */
     source: text().$type<SecretSource | "file">().notNull(),
-    /** It may be that of a random-looking value that was sent somewhere, and is not yet known as a secret. */
+    /**
+     * It may be that of a random-looking value that was sent somewhere, and is not yet known as a secret. For a `file`
+     * it is a hash of the path.
+     */
     fingerprint: text().notNull(),
     time: integer().notNull(),
     runtime: text().notNull(),
@@ -51,6 +55,8 @@ export const secretSightings = sqliteTable(
     /** Of the call, if it sent the value somewhere. */
     outcome: text().$type<Outcome>(),
     locator: text().notNull(),
+    /** It was read from an OTLP export, so a transcript's copy replaces it. */
+    exported: integer({ mode: "boolean" }).notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.eventId, table.source, table.fingerprint] }),

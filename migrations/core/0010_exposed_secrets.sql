@@ -11,7 +11,7 @@ CREATE TABLE `exposed_secrets` (
 CREATE TABLE `secret_values` (
 	`fingerprint` text PRIMARY KEY NOT NULL,
 	`secret_id` text NOT NULL,
-	`kind` text NOT NULL,
+	`part` text NOT NULL,
 	`shape` text,
 	FOREIGN KEY (`secret_id`) REFERENCES `exposed_secrets`(`id`) ON UPDATE no action ON DELETE no action
 );
@@ -30,6 +30,7 @@ CREATE TABLE `secret_sightings` (
 	`sent_to` text,
 	`outcome` text,
 	`locator` text NOT NULL,
+	`exported` integer NOT NULL,
 	PRIMARY KEY(`event_id`, `source`, `fingerprint`)
 );
 --> statement-breakpoint

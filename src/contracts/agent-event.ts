@@ -10,6 +10,8 @@ export interface SessionDetails {
   /** The folder that it was started in. */
   project?: string;
   model?: string;
+  /** Who serves the model, in the runtime's own words. */
+  provider?: string;
   /** In the runtime's own words, such as `bypassPermissions`. */
   permissionMode?: string;
   /** The runtime's release. */
@@ -46,6 +48,9 @@ interface EventBase {
   time: number;
   /** Where it was read: `path:line`, or `path#session/seq` in a database. */
   locator: string;
+  /** The session's model and provider at this point. `session.details` may be ahead of the event. */
+  model?: string;
+  provider?: string;
   /** It comes from an OTLP export, so a transcript may hold a richer copy of it under another key. */
   exported?: true;
   /** The export leaves out the prompt's text or the call's arguments, and `text` only says so. */

@@ -27,6 +27,7 @@ export const SecretDestinationSchema = Type.Object({
   outcome: oneOf(OUTCOMES),
   time: Type.String({ description: "Of the latest such call" }),
   session: NullableString,
+  file: Type.Optional(Type.String({ description: "The call sent this file, in which the secret had been seen" })),
 });
 export type SecretDestination = Static<typeof SecretDestinationSchema>;
 

@@ -110,6 +110,7 @@ export class BatchWriter {
       pending.threads.save(this.#scan.run, this.#isExport);
       addToStoredCoverage(store, coverage);
       writeEvents(store, pending);
+      pending.secrets.save(this.#scan.run, pending.updatedCalls);
       if (this.#isExport) this.#recordExport(pending);
       writeCursors(store, this.#cursors);
       if (this.#skippedRecords > 0)

@@ -1,6 +1,7 @@
 import { readNumber, type Store } from "../../db/mod.ts";
+import { withSharedSearches } from "../base/redact/mod.ts";
 import type { AgentEvent, ResultEvent, StoredEvent } from "../contracts/mod.ts";
-import { ANALYSER_VERSION, type Analysis, type AnalysisContext, analyse } from "../detection/analyser/mod.ts";
+import { ANALYSER_VERSION, type Analysis, analyse } from "../detection/analyser/mod.ts";
 import { isGuardDecision } from "../findings/mod.ts";
 import { RUNTIME_PROFILES } from "../runtimes/mod.ts";
 import { cleanTime } from "./clean.ts";
@@ -9,6 +10,7 @@ import { createEventIdGenerator } from "./event-id.ts";
 import { analysedRow, type RowPosition, replayedRow } from "./event-rows.ts";
 import { type EventRow, findCall, findRow, findSeen, type Seen, type StoredCall } from "./event-table.ts";
 import { withExportMemory, withMemory } from "./memories.ts";
+import { PendingSecrets, type SearchedEvent } from "./pending-secrets.ts";
 import type { Thread } from "./thread.ts";
 import { PendingThreads } from "./threads.ts";
 import { WholeReadings } from "./whole-readings.ts";
@@ -19,6 +21,7 @@ import { WholeReadings } from "./whole-readings.ts";
  */
 export class PendingCommit {
   readonly threads: PendingThreads;
+  readonly secrets: PendingSecrets;
   readonly seen = new Map<string, Seen>();
   readonly rows: EventRow[] = [];
   /** Events that were stored earlier, and that a newer analyser has now analysed again. */
@@ -48,6 +51,7 @@ export class PendingCommit {
     this.#copies = new CopyFinder(store);
     this.#wholeReadings = new WholeReadings(store);
     this.threads = new PendingThreads(store);
+    this.secrets = new PendingSecrets(store);
     this.lastSeq = readNumber(store, "event_seq");
     this.#firstSeq = this.lastSeq + 1;
     this.#replayedSeq = readNumber(store, "replayed_seq");
@@ -109,9 +113,14 @@ export class PendingCommit {
     return row?.origin === "both" ? row : undefined;
   }
 
-  #analyse(event: AgentEvent, thread: Thread, ids: Pick<AnalysisContext, "id" | "callId">): Analysis {
-    return (event.exported ? withExportMemory : withMemory)(this.#store, thread, (memory) =>
-      analyse(event, { profiles: RUNTIME_PROFILES, id: ids.id, callId: ids.callId, memory }),
+  #analyse(event: AgentEvent, thread: Thread, place: SearchedEvent): Analysis {
+    const { id, callId } = place;
+    return withSharedSearches(() =>
+      this.secrets.search(event, { thread, place }, (knownSecrets, onTypedPasswords) =>
+        (event.exported ? withExportMemory : withMemory)(this.#store, thread, (memory) =>
+          analyse(event, { profiles: RUNTIME_PROFILES, id, callId, memory, knownSecrets, onTypedPasswords }),
+        ),
+      ),
     );
   }
 
@@ -127,10 +136,12 @@ export class PendingCommit {
     const copy = isPaired && !event.exported ? this.#findExportedResult(call) : undefined;
     const seenId = this.#eventId(event, event.key);
     const [id, callId] = [copy?.id ?? seenId, call?.id ?? seenCallId];
-    const analysis = this.#analyse(event, thread, { id, callId });
+    const isSettled = call !== undefined && call.seq < this.#firstSeq && call.outcome !== "unknown";
+    const isCopy = isSettled && !isPaired && !this.seen.has(seenCallId);
+    const analysis = this.#analyse(event, thread, { id, callId, call, isCopy });
     // A result that settles nothing leaves no trace, so it is taken to be as old as its call, if that is read again.
     const isReread = event.outcome === "unknown" && this.seen.has(seenCallId);
-    const readBefore = call !== undefined && call.seq < this.#firstSeq && (call.outcome !== "unknown" || isReread);
+    const readBefore = isSettled || (isReread && call !== undefined && call.seq < this.#firstSeq);
     const ending = { outcome: event.outcome, reason: analysis.reason };
     // An older reader may have missed a refusal. A stored call is in `seen` only when a newer analyser reads it
     // again, so an edit of the transcript does not change an outcome.

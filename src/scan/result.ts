@@ -13,6 +13,8 @@ export interface LiveRun extends Coverage {
   severity_breakdown: SeverityBreakdown;
   /** All the findings in the store that are neither closed nor dismissed. */
   needs_attention: SeverityBreakdown;
+  /** The exposed secrets that it found or opened again, and all in the store that are open. */
+  secrets: { new: number; reopened: number; open: number };
   /** Matches that the policy silenced. */
   suppressed: number;
   /** The first 1,000 of `skipped_total`. */

@@ -11,6 +11,7 @@ import {
 import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import { countFindings, reportPath } from "../findings/mod.ts";
+import { summariseSecrets } from "../findings/secrets/mod.ts";
 import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
 import { checkAuditIfDue, readDetailedWarnings, setWarning, trackScan } from "../warnings/mod.ts";
 import { checkAllowances } from "./allowances.ts";
@@ -152,6 +153,7 @@ async function runStages(
     new_findings: newFindings + packageFindings + otherFindings,
     severity_breakdown: countFindings(store, { run: scan.run }),
     needs_attention: countFindings(store, { needsAttention: true }),
+    secrets: summariseSecrets(store, scan.run),
     suppressed,
     skipped: read.skipped,
     skipped_total: read.skippedTotal,

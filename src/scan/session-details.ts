@@ -15,7 +15,7 @@ const statements = perStore(({ db, sqlite }) => ({
   transcribed: sqlite.prepare<unknown, [session: number]>(`${EVENTS} AND origin IS NOT 'export' LIMIT 1`),
   exported: sqlite.prepare<unknown, [session: number]>(`${EVENTS} AND origin = 'export' LIMIT 1`),
   write: sqlite.prepare<void, (string | number | null)[]>(
-    "UPDATE sessions SET project = ?, model = ?, permission_mode = ?, runtime_version = ? WHERE id = ?",
+    "UPDATE sessions SET project = ?, model = ?, provider = ?, permission_mode = ?, runtime_version = ? WHERE id = ?",
   ),
 }));
 
@@ -43,6 +43,7 @@ export function saveDetails(
   write.run(
     first(stored.project, details.project),
     latest(stored.model, details.model),
+    latest(stored.provider, details.provider),
     latest(stored.permissionMode, details.permissionMode),
     latest(stored.runtimeVersion, details.version),
     id,

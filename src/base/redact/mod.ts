@@ -2,7 +2,9 @@
 
 export { cleanIdentifier, cleanText } from "./clean-text.ts";
 export { looksLikePassword, looksLikeStrongPassword, namesSecretField } from "./forms.ts";
+export { classifyName } from "./names.ts";
 export { maskPassage } from "./passage.ts";
+export { looksGenerated } from "./randomness.ts";
 export {
   findRecognisedSecrets,
   findSecrets,
@@ -10,6 +12,7 @@ export {
   redact,
   redactIdentifier,
   redactSpans,
+  withSharedSearches,
 } from "./redact.ts";
 export { type Basis, MASK, type Secret } from "./secret.ts";
 export { REDACTOR_VERSION } from "./version.ts";

@@ -72,15 +72,41 @@ function merge(secrets: Secret[]): Secret[] {
   return merged;
 }
 
+interface Search {
+  runs: Run[];
+  recognised: Secret[];
+}
+
+let searches: Map<string, Search> | undefined;
+
+/** Runs `work`, in which each text is searched once however many callers ask about it. */
+export function withSharedSearches<T>(work: () => T): T {
+  searches = new Map();
+  try {
+    return work();
+  } finally {
+    searches = undefined;
+  }
+}
+
+function search(text: string): Search {
+  let found = searches?.get(text);
+  if (!found) {
+    const runs = findMixedRuns(text);
+    found = { runs, recognised: recognise(text, findersForText()(text), runs) };
+    searches?.set(text, found);
+  }
+  return found.recognised.length > 0 ? { ...found, recognised: found.recognised.map((span) => ({ ...span })) } : found;
+}
+
 /** The secrets that a known format or their context shows to be secrets. Only these are evidence of anything. */
 export function findRecognisedSecrets(text: string): Secret[] {
-  return recognise(text, findersForText()(text), findMixedRuns(text));
+  return search(text).recognised;
 }
 
 /** The secrets in a text, sorted and not overlapping. Each span is the value alone, without its name or quotes. */
 export function findSecrets(text: string): Secret[] {
-  const runs = findMixedRuns(text);
-  const recognised = recognise(text, findersForText()(text), runs);
+  const { runs, recognised } = search(text);
   if (!runs.some(mayBeRandomKey)) return recognised;
   // Only what lies between them is judged by randomness, so that a recognised secret keeps its span and its kind.
   const rest = recognised.length === 0 ? text : replaceSpans(text, recognised, (length) => "\0".repeat(length));

@@ -59,6 +59,10 @@ export interface AnalysisContext {
   profiles: readonly RuntimeProfile[];
   /** Reads the settings files that hold hooks. Only the guard has it. */
   settingsFiles?: AnalysisState["settingsFiles"];
+  /** Values in the event that other sessions showed to be secrets. They are masked too. */
+  knownSecrets?: readonly string[];
+  /** Is given what a call types into fields that take a secret. */
+  onTypedPasswords?(values: readonly string[]): void;
 }
 
 /** All of its text is redacted and limited in length, so it can be stored. */
@@ -119,6 +123,8 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     runningScripts: [],
     workBudget: 0,
   };
+  context.onTypedPasswords?.(state.extraSecrets);
+  state.extraSecrets.push(...(context.knownSecrets ?? []));
   const scope = newScope(state, `${home}/project`);
   state.project = absolutePath(scope, call?.cwd ?? ".");
   scope.cwd = call?.cwd === undefined ? (memory.cwd ?? state.project) : state.project;
@@ -191,7 +197,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };
 
-  const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : []);
+  const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : [], context.knownSecrets);
   const effects = found.map((effect) => scrubFound(scrub, effect, isOrder(effect) ? PASSAGE_LENGTH : REASON_LENGTH));
   return {
     summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects.find(isQuoted)?.value ?? ""),

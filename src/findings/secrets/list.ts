@@ -32,8 +32,7 @@ interface Row {
 
 const SECRETS = `
   SELECT e.*, state != 'open' AS rank, min(time) AS first_seen, max(time) AS last_seen
-  FROM exposed_secrets e CROSS JOIN secret_values ON secret_id = id CROSS JOIN secret_sightings USING (fingerprint)
-  WHERE source != 'file'`;
+  FROM exposed_secrets e CROSS JOIN secret_values ON secret_id = id CROSS JOIN secret_sightings USING (fingerprint)`;
 
 function toSecret(store: Store, row: Row): ExposedSecret {
   const { title, revoke } = describeKind(row.kind);
@@ -47,7 +46,7 @@ function toSecret(store: Store, row: Row): ExposedSecret {
     reopened: row.reopened === 1,
     first_seen: formatTime(row.first_seen),
     last_seen: formatTime(row.last_seen),
-    ...sumSightings(store, row.id),
+    ...sumSightings(store, row.id, row.state === "rotated" ? row.marked_at : null),
     revoke,
   };
 }
@@ -60,7 +59,7 @@ export function listSecrets(
 ): Page<ExposedSecret> {
   const rows = store.sqlite
     .query<Row, (string | number | null)[]>(
-      `${SECRETS} AND state = coalesce(?, state) GROUP BY id
+      `${SECRETS} WHERE state = coalesce(?, state) GROUP BY id
        HAVING last_seen >= ? AND first_seen <= ? AND (rank, -last_seen, id) > (?, ?, ?)
        ORDER BY rank, last_seen DESC, id LIMIT ?`,
     )
@@ -71,7 +70,7 @@ export function listSecrets(
 
 export function readSecret(store: Store, typed: string): SecretDetail {
   const { id } = findSecret(store, typed);
-  const row = store.sqlite.query<Row, [string]>(`${SECRETS} AND id = ? GROUP BY id`).get(id);
+  const row = store.sqlite.query<Row, [string]>(`${SECRETS} WHERE id = ? GROUP BY id`).get(id);
   if (!row) throw notFound("secret", typed);
   return { ...toSecret(store, row), sightings: latestSightings(store, id), history: readStateHistory(store, id) };
 }
@@ -82,4 +81,14 @@ export function countSecrets({ db }: Store): SecretCounts {
   for (const row of db.select({ state, total: count() }).from(exposedSecrets).groupBy(state).all())
     counts[row.state] = row.total;
   return counts;
+}
+
+/** What a run found or opened again, and how many are open in all. */
+export function summariseSecrets({ sqlite }: Store, run: number): { new: number; reopened: number; open: number } {
+  const counts = sqlite.query<{ new: number; reopened: number; open: number }, [number]>(
+    `SELECT count(*) FILTER (WHERE opened_run = ?1 AND NOT reopened) AS new,
+       count(*) FILTER (WHERE opened_run = ?1 AND reopened) AS reopened, count(*) AS open
+     FROM exposed_secrets WHERE state = 'open'`,
+  );
+  return counts.get(run) ?? { new: 0, reopened: 0, open: 0 };
 }

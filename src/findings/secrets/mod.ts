@@ -1,3 +1,16 @@
 /** Exposed secrets: which credentials reached a model or a transcript, known only by keyed fingerprints. */
-export { countSecrets, listSecrets, readSecret, type SecretFilter, type SecretSortKey } from "./list.ts";
+
+export { findCredentials, findLoneKey, findRandomValues, typedPassword } from "./find.ts";
+export type { FoundValue } from "./found-value.ts";
+export { KnownValues } from "./known-values.ts";
+export {
+  countSecrets,
+  listSecrets,
+  readSecret,
+  type SecretFilter,
+  type SecretSortKey,
+  summariseSecrets,
+} from "./list.ts";
+export { type Exposure, recordExposure, type Sighting, updateSentOutcome } from "./record.ts";
+export { fileFingerprint } from "./sightings.ts";
 export { setSecretState } from "./state.ts";

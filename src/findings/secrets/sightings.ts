@@ -1,5 +1,6 @@
 /** Reading where a secret was seen. */
 import { eachRow, type Store } from "../../../db/mod.ts";
+import { sha256 } from "../../base/hash/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import {
   type ExposedSecret,
@@ -14,7 +15,7 @@ import { findProvider } from "./providers.ts";
 
 interface SightingRow {
   event_id: string;
-  source: SecretSource | "file";
+  source: SecretSource;
   time: number;
   runtime: string;
   session: string | null;
@@ -47,26 +48,51 @@ function destinationsOf({ sent_to }: SightingRow): string[] {
 type Totals =
   "times_seen" | "sources" | "origins" | "sessions" | "session_count" | "runtimes" | "providers" | "sent_to";
 
-export function sumSightings(store: Store, id: string): Pick<ExposedSecret, Totals> {
+/** What stands for a file's path in the `fingerprint` of a call that sent it. */
+export function fileFingerprint(path: string): string {
+  return `file-${sha256(path, 16)}`;
+}
+
+/** The calls that sent a file, such as `curl -d @.env`, which show no value. */
+function listFileSends({ sqlite }: Store, path: string): SightingRow[] {
+  return sqlite
+    .query<SightingRow, [string]>("SELECT * FROM secret_sightings WHERE fingerprint = ? ORDER BY time, event_id")
+    .all(fileFingerprint(path));
+}
+
+/** A file that is sent after `rotatedAt` is taken to hold the new key. */
+export function sumSightings(store: Store, id: string, rotatedAt: number | null): Pick<ExposedSecret, Totals> {
   const [sources, origins, sessions] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const [runtimes, providers] = [new Set<string>(), new Set<string>()];
   const sent = new Map<string, SecretDestination>();
+  function addSends(row: SightingRow, file?: string): void {
+    const [outcome, time, session] = [row.outcome ?? "unknown", formatTime(row.time), row.session];
+    for (const destination of destinationsOf(row))
+      sent.set(`${outcome} ${destination} ${file}`, { destination, outcome, time, session, ...(file && { file }) });
+  }
+  const firstRead = new Map<string, number>();
   let count = 0;
   for (const row of eachSighting(store, id)) {
-    const [outcome, session] = [row.outcome ?? "unknown", row.session];
-    for (const destination of destinationsOf(row))
-      sent.set(`${outcome} ${destination}`, { destination, outcome, time: formatTime(row.time), session });
-    if (row.source === "file") continue;
+    const { session, origin } = row;
+    addSends(row);
+    if (origin !== null && row.sent_to === null && !firstRead.has(origin) && firstRead.size < MAX_SECRET_DETAILS)
+      firstRead.set(origin, row.time);
     count++;
     sources.add(row.source);
     runtimes.add(row.runtime);
     providers.add(findProvider(row).provider);
     // A call that only uses a key is not where it came from.
     const isOrigin = row.source !== "arguments" || count === 1;
-    if (row.origin !== null && isOrigin && origins.size < MAX_SECRET_DETAILS) origins.add(row.origin);
+    if (origin !== null && isOrigin && origins.size < MAX_SECRET_DETAILS) origins.add(origin);
     if (session === null) continue;
     sessions.delete(session);
     sessions.add(session);
+  }
+  for (const [path, since] of firstRead) {
+    for (const row of listFileSends(store, path)) {
+      const wasInFile = row.time >= since || (row.session !== null && sessions.has(row.session));
+      if (wasInFile && row.time <= (rotatedAt ?? Infinity)) addSends(row, path);
+    }
   }
   return {
     times_seen: count,
@@ -76,16 +102,14 @@ export function sumSightings(store: Store, id: string): Pick<ExposedSecret, Tota
     session_count: sessions.size,
     runtimes: [...runtimes].sort(),
     providers: [...providers].sort(),
-    sent_to: [...sent.values()].slice(-MAX_SECRET_DETAILS),
+    sent_to: [...sent.values()].sort((a, b) => a.time.localeCompare(b.time)).slice(-MAX_SECRET_DETAILS),
   };
 }
 
 export function latestSightings(store: Store, id: string): SecretSighting[] {
   const latest: SecretSighting[] = [];
   for (const row of eachSighting(store, id)) {
-    const { source } = row;
-    if (source === "file") continue;
-    latest.push({ ...row, source, time: formatTime(row.time), sent_to: destinationsOf(row), ...findProvider(row) });
+    latest.push({ ...row, time: formatTime(row.time), sent_to: destinationsOf(row), ...findProvider(row) });
     if (latest.length > MAX_SECRET_DETAILS) latest.shift();
   }
   return latest.reverse();

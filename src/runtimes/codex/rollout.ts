@@ -69,7 +69,7 @@ export function codexParser(context: RuntimeContext, fallbackId: string, saved: 
     state.reportsCommands = meta.history_mode === "paginated";
     state.isSubagent = subagent !== undefined;
     context.setWorkingFolder(state.folders, meta.cwd);
-    updateDetails(details, { project: meta.cwd, version: meta.cli_version });
+    updateDetails(details, { project: meta.cwd, version: meta.cli_version, provider: meta.model_provider });
     session = undefined;
   }
 

@@ -36,7 +36,11 @@ export function readMessage(message: StoredMessage, { context, session, folders 
   const { cwd } = fieldsOf(info.path);
   const created = parseTimestamp(fieldsOf(info.time).created) ?? message.time;
   context.setWorkingFolder(folders, cwd);
-  updateDetails(session.details, { project: cwd, model: info.modelID ?? fieldsOf(info.model).modelID });
+  updateDetails(session.details, {
+    project: cwd,
+    model: info.modelID ?? fieldsOf(info.model).modelID,
+    provider: info.providerID ?? fieldsOf(info.model).providerID,
+  });
 
   const parts = message.parts.flatMap(({ fields }) => (fields ? [fields] : []));
   const isAnswer = info.role !== "user";

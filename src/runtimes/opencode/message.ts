@@ -84,7 +84,8 @@ export function fromSessionMessage(message: StoredMessage, type: unknown): Store
   const { locator, fields } = message.info;
   if (fields === undefined) return message;
   const role = type === "assistant" || type === "shell" ? "assistant" : "user";
-  const info = { role, time: fields.time, modelID: fieldsOf(fields.model).id };
+  const { id: modelID, providerID } = fieldsOf(fields.model);
+  const info = { role, time: fields.time, modelID, providerID };
   const parts = sessionMessageParts(type, fields).map((part) => ({ locator, fields: part }));
   return { ...message, parts, info: { ...message.info, fields: info } };
 }

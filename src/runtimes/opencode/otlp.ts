@@ -25,7 +25,8 @@ export const OPENCODE_OTLP: OtlpFormat = {
     stateWorkingFolder(item, created?.directory);
     if (created) state.parent = parseRecordId(created.parentID);
     // A small model writes the session's title.
-    if (stream && stream.small !== "true") updateDetails(state.details, { model: stream.modelID });
+    if (stream && stream.small !== "true")
+      updateDetails(state.details, { model: stream.modelID, provider: stream.providerID });
     return undefined;
   },
 };

@@ -77,14 +77,14 @@ export function entryParser<State extends LogState>(
     dialect.readHeader(header);
     state.time = parseTimestamp(header.timestamp) ?? state.time;
     context.setWorkingFolder(state.folders, header.cwd);
-    updateDetails(state.details, { project: header.cwd, model: header.modelId });
+    updateDetails(state.details, { project: header.cwd, model: header.modelId, provider: header.provider });
   }
 
   function read(record: Fields, locator: string, { events }: Batch): ParseProblem | undefined {
     const { type, message } = record;
     state.time = parseTimestamp(record.timestamp) ?? parseTimestamp(fieldsOf(message).timestamp) ?? state.time;
     if (type === "session") return readHeader(record);
-    if (type === "model_change") updateDetails(state.details, { model: record.modelId });
+    if (type === "model_change") updateDetails(state.details, { model: record.modelId, provider: record.provider });
     if (type !== "message")
       return BOOKKEEPING_TYPES.has(type) ? undefined : unknownRecord(context.runtime, type, record);
     if (!isFields(message)) return SKIP_REASONS.malformed;
@@ -98,7 +98,8 @@ export function entryParser<State extends LogState>(
   }
 
   function readAssistant(entry: Entry<State>): ParseProblem | undefined {
-    updateDetails(state.details, { model: dialect.modelOf(entry.message) });
+    const model = dialect.modelOf(entry.message);
+    if (model !== undefined) updateDetails(state.details, { model, provider: entry.message.provider });
     const content = entry.message.content ?? [];
     if (!Array.isArray(content)) return typeof content === "string" ? undefined : SKIP_REASONS.malformed;
     let problem: ParseProblem | undefined;

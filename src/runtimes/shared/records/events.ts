@@ -1,4 +1,4 @@
-import type { CallEvent, Outcome, PromptEvent, ResultEvent, SessionRef } from "../../../contracts/mod.ts";
+import type { AgentEvent, CallEvent, Outcome, PromptEvent, ResultEvent, SessionRef } from "../../../contracts/mod.ts";
 import type { CallDescription } from "../tools/description.ts";
 import { inPowerShell } from "../tools/shell.ts";
 import { resolveWorkdir, type SessionFolders } from "./session-folders.ts";
@@ -33,12 +33,28 @@ export interface Call {
   callId?: string;
 }
 
+function withModel<Event extends AgentEvent>(event: Event): Event {
+  event.model = event.session.details?.model;
+  event.provider = event.session.details?.provider;
+  return event;
+}
+
 export function promptEvent(
   { session, time, locator }: EventOrigin,
   { key, shared }: EventIdentity,
   { text, human, delegated }: Pick<PromptEvent, "text" | "human"> & { delegated?: boolean },
 ): PromptEvent {
-  return { kind: "prompt", session, key, shared, time, locator, text, human, ...(delegated && { delegated }) };
+  return withModel({
+    kind: "prompt",
+    session,
+    key,
+    shared,
+    time,
+    locator,
+    text,
+    human,
+    ...(delegated && { delegated }),
+  });
 }
 
 export function callEvent(
@@ -51,7 +67,21 @@ export function callEvent(
   const cwd = resolveWorkdir(folders, workdir);
   const actions = runsInPowerShell(tool, cwd) ? inPowerShell(call.description.actions) : call.description.actions;
   const { home } = folders;
-  return { kind: "call", session, key, shared, time, locator, tool, text, actions, cwd, home, counted, callId };
+  return withModel({
+    kind: "call",
+    session,
+    key,
+    shared,
+    time,
+    locator,
+    tool,
+    text,
+    actions,
+    cwd,
+    home,
+    counted,
+    callId,
+  });
 }
 
 /** On Windows, a shell tool runs PowerShell unless it is named for another shell. */
@@ -66,7 +96,8 @@ export function resultEvent(
 ): ResultEvent {
   const { outcome, reason, output } = result;
   const key = `${call.key}:result`;
-  return { kind: "result", session, key, shared: call.shared, time, locator, call: call.key, outcome, reason, output };
+  const { shared } = call;
+  return withModel({ kind: "result", session, key, shared, time, locator, call: call.key, outcome, reason, output });
 }
 
 /** A background command's second result, taken from the poll that saw it exit. */

@@ -9,9 +9,10 @@ const PLAIN_NAME = /^[\w.:/@+,[\] -]{1,100}$/;
  * `details` in its state, and puts the same object in each `SessionRef`.
  */
 export function updateDetails(details: SessionDetails, recorded: { [Name in keyof SessionDetails]?: unknown }): void {
-  const { project, model, permissionMode, version } = recorded;
+  const { project, model, provider, permissionMode, version } = recorded;
   if (typeof project === "string" && project !== "" && project.length <= MAX_PATH_LENGTH) details.project ??= project;
   if (isNewName(model, details.model)) details.model = model;
+  if (isNewName(provider, details.provider)) details.provider = provider;
   if (isNewName(permissionMode, details.permissionMode)) details.permissionMode = permissionMode;
   if (isNewName(version, details.version)) details.version = version;
 }

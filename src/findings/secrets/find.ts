@@ -1,0 +1,145 @@
+/** Picks, from what the redactor finds in a text, the credentials that someone would have to revoke. */
+import { CUT_MARK } from "../../base/mod.ts";
+import {
+  classifyName,
+  findRecognisedSecrets,
+  findSecrets,
+  looksGenerated,
+  type Secret,
+} from "../../base/redact/mod.ts";
+import { AWS_ID, awsPart, findUnnamedSecretKeys, isPublicKeyId } from "./aws.ts";
+import type { FoundValue } from "./found-value.ts";
+import { isChosenSecret, isPlaceholder, isPublicJwt, isSpelledOut } from "./placeholders.ts";
+import { basicPassword, privateKeyStart, withoutEscapes } from "./spelling.ts";
+
+const MAX_PER_TEXT = 1000;
+const MAX_RANDOM = 8;
+const LEAD_LENGTH = 100;
+const MIN_PRIVATE_KEY = 56;
+const NOT_CREDENTIALS = new Set(["password-hash", "posthog-project"]);
+const NAME = /(?:^|\\[nrt]|[^\w.\\-])-{0,2}([A-Za-z_][\w.-]{1,63})\\*["']?\]?[ \t]*(?::=|=>|[=:])[ \t]*\\*["'`]?$/;
+const SESSION_COOKIE = /sess|sid$|auth|token|login|jwt/i;
+/** A prefix that says what an unknown vendor's generated value is. */
+const KEY_PREFIX = /^(?:[a-z\d]{2,12}[_-])?(?:sk|secret|pat|api|key|tok|token)[_-]/;
+const MASKED = /(?<![\w-])[\w+/-]{6}…[\w+/=-]{4}(?![\w-])/g;
+const MASKED_KINDS: [kind: string, start: RegExp][] = [
+  ["aws-access-key", /^A[KS]IA/],
+  ["github-token", /^gh[pousr]_|^github/],
+  ["anthropic-key", /^sk-ant/],
+  ["openai-key", /^sk-/],
+  ["slack-token", /^xox/],
+];
+
+function leadOf(text: string, start: number): string {
+  const lead = text.slice(Math.max(start - LEAD_LENGTH, 0), start);
+  return lead.slice(lead.lastIndexOf("\n") + 1);
+}
+
+function nameBefore(lead: string): string | undefined {
+  return NAME.exec(lead)?.[1];
+}
+
+/** A name is stored, so it must be one that holds secrets, and not a user's name or a part of another value. */
+function found(kind: string, { value, spelling, start, name }: Omit<FoundValue, "kind" | "part">): FoundValue {
+  const isShown = name !== undefined && classifyName(name) !== undefined && !looksGenerated(name);
+  return {
+    value,
+    spelling,
+    start,
+    name: isShown ? name : undefined,
+    ...(awsPart(kind, value, name) ?? { kind, part: "main" }),
+  };
+}
+
+function isRealKey(kind: string, value: string, text: string): boolean {
+  if (kind === "jwt") return !isPublicJwt(value);
+  if (kind === "aws-access-key") return AWS_ID.test(value);
+  if (kind === "google-key" && /authDomain|firebaseapp\.com|maps\.googleapis\.com\/maps\/api\/js/.test(text))
+    return false;
+  return !isSpelledOut(value);
+}
+
+function readSecret(text: string, { start, end, kind, basis }: Secret): FoundValue | undefined {
+  const spelling = text.slice(start, end);
+  if (kind === "private-key") {
+    const value = privateKeyStart(spelling);
+    return value.length < MIN_PRIVATE_KEY || isPlaceholder(value) ? undefined : found(kind, { value, spelling, start });
+  }
+  const isCut = ["…", "...", "**", CUT_MARK].some((mark) => text.startsWith(mark, end));
+  const lead = leadOf(text, start);
+  const basic = /basic +$|auth\\*"?: ?\\*"$/i.test(lead) ? basicPassword(spelling) : undefined;
+  const value = basic ?? withoutEscapes(spelling);
+  if (isCut || NOT_CREDENTIALS.has(kind) || isPlaceholder(value)) return undefined;
+  const place = { value, spelling, start, name: nameBefore(lead) };
+  if (basis === "format") return isRealKey(kind, value, text) ? found(kind, place) : undefined;
+  if (basis === "randomness") return KEY_PREFIX.test(value) ? found("secret", place) : undefined;
+
+  // A signature is good for one request, unless it is Azure's shared access signature.
+  if (/(?:signature|[?&]code|Credential)=$/i.test(lead) || (/[?&]sig=$/.test(lead) && !/[?&]s[vpe]=/.test(lead)))
+    return undefined;
+  const isCookie = kind === "header" && /cookie/i.test(lead);
+  if (isCookie && !SESSION_COOKIE.test(place.name ?? "")) return undefined;
+  const isPassword = kind === "password" || basic !== undefined;
+  if (!isChosenSecret(value, { name: place.name, isPassword: isPassword || kind === "argument" })) return undefined;
+  return found(kind === "aws-secret-key" ? kind : isCookie ? "cookie" : isPassword ? "password" : "secret", place);
+}
+
+/** OpenClaw masks a key when it stores a transcript, and leaves its two ends. */
+function findMasked(text: string): FoundValue[] {
+  return Array.from(text.matchAll(MASKED)).flatMap(({ 0: value, index: start }) => {
+    const lead = leadOf(text, start);
+    const name = nameBefore(lead);
+    const isNamed = /bearer $/i.test(lead) || (name !== undefined && classifyName(name) !== undefined);
+    const kind = MASKED_KINDS.find(([, prefix]) => prefix.test(value))?.[0] ?? (isNamed ? "secret" : undefined);
+    const isSample = /^AKIAIO…MPLE|^wJalrX…EKEY|x{4}$|here$|^your/i.test(value);
+    return kind && !isSample ? { ...found(kind, { value, spelling: value, start, name }), isMasked: true } : [];
+  });
+}
+
+export interface FindOptions {
+  /** Also judges values by their randomness, which the analyser does for a prompt or a call anyway. */
+  isTyped: boolean;
+  /** The runtime masks secrets when it stores them. */
+  hasMasks: boolean;
+}
+
+export function findCredentials(text: string, { isTyped, hasMasks }: FindOptions): FoundValue[] {
+  const masked = hasMasks && text.includes("…") ? findMasked(text) : [];
+  const spans = (isTyped ? findSecrets : findRecognisedSecrets)(text);
+  if (spans.length === 0) return masked;
+  const named = spans.slice(0, MAX_PER_TEXT).flatMap((span) => readSecret(text, span) ?? []);
+  const secretKeys = findUnnamedSecretKeys(text, named);
+  const values = [...named.filter(({ value }) => !secretKeys.some((key) => key.value === value)), ...secretKeys];
+  const hasSecretKey = values.some(({ part }) => part === "aws-secret");
+  return [
+    ...masked,
+    ...values.filter(({ part, start }) => part !== "aws-id" || hasSecretKey || !isPublicKeyId(leadOf(text, start))),
+  ];
+}
+
+/** The values that only look generated. One of them may turn out to be a secret when another session is read. */
+export function findRandomValues(text: string): string[] {
+  return findSecrets(text)
+    .filter(({ basis }) => basis === "randomness")
+    .slice(0, MAX_RANDOM)
+    .map(({ start, end }) => withoutEscapes(text.slice(start, end)));
+}
+
+/** A text that is one generated value and nothing else, as a token's file is. */
+export function findLoneKey(text: string): FoundValue | undefined {
+  const value =
+    text.length < 300 ? /^\s*(?:1[\t→:] ?)?([\w+/=.~-]{16,})\s*(?:2[\t→:]\s*)?$/.exec(text)?.[1] : undefined;
+  const isKey =
+    value !== undefined &&
+    looksGenerated(value) &&
+    !isPlaceholder(value) &&
+    isChosenSecret(value, { isPassword: false });
+  return isKey ? found("secret", { value, spelling: value, start: 0 }) : undefined;
+}
+
+/** What was typed into a field that takes a secret. */
+export function typedPassword(spelling: string): FoundValue | undefined {
+  const value = withoutEscapes(spelling);
+  const isReal = !isPlaceholder(value) && isChosenSecret(value, { isPassword: true });
+  return isReal ? found("password", { value, spelling, start: 0 }) : undefined;
+}

@@ -1,0 +1,53 @@
+/** Stores what one event showed. Storing it again changes nothing. */
+import { and, eq } from "drizzle-orm";
+import { type Store, tables } from "../../../db/mod.ts";
+import type { Outcome } from "../../contracts/mod.ts";
+import { SYSTEM_ACTOR } from "../history.ts";
+import { findOrAddSecret, joinOtherHalf, joinSecrets } from "./join.ts";
+import type { Fingerprinted } from "./known-values.ts";
+import { changeState, secretOfValue } from "./state.ts";
+
+const { secretSightings } = tables;
+
+/** Its text is redacted. */
+export type Sighting = typeof secretSightings.$inferSelect;
+
+export interface Exposure {
+  /** The values that the event showed, grouped by credential. */
+  credentials: Fingerprinted[][];
+  sightings: Sighting[];
+}
+
+/** Call it in the transaction that stores the event. */
+export function recordExposure(store: Store, { credentials, sightings }: Exposure, run: number): void {
+  const [seen] = sightings;
+  for (const values of credentials) {
+    const secret = values
+      .map((value) => findOrAddSecret(store, value, run))
+      .reduce((first, second) => joinSecrets(store, first, second));
+    if (seen && credentials.length === 1) joinOtherHalf(store, secret, seen);
+  }
+  for (const sighting of sightings) {
+    const { eventId, source, fingerprint, exported } = secretSightings;
+    const isExportedCopy = and(
+      eq(eventId, sighting.eventId),
+      eq(source, sighting.source),
+      eq(fingerprint, sighting.fingerprint),
+      eq(exported, true),
+    );
+    const added = store.db.insert(secretSightings).values(sighting).onConflictDoNothing().returning().get();
+    if (added) reopenIfRotated(store, sighting, run);
+    else if (!sighting.exported) store.db.update(secretSightings).set(sighting).where(isExportedCopy).run();
+  }
+}
+
+function reopenIfRotated(store: Store, { fingerprint, time }: Sighting, run: number): void {
+  const secret = secretOfValue(store, fingerprint);
+  if (secret?.state === "rotated" && time > (secret.markedAt ?? 0))
+    changeState(store, secret, { to: "open", actor: SYSTEM_ACTOR, reopened: true, openedRun: run });
+}
+
+/** A call's result may come in a later run than the call. */
+export function updateSentOutcome({ sqlite }: Store, { id, outcome }: { id: string; outcome: Outcome }): void {
+  sqlite.query("UPDATE secret_sightings SET outcome = ? WHERE event_id = ? AND sent_to IS NOT NULL").run(outcome, id);
+}
