@@ -22,6 +22,7 @@ export const secops: CommandDef = {
     agents: async () => (await import("./agents.ts")).agents,
     report: async () => (await import("./report.ts")).report,
     activity: async () => (await import("./activity.ts")).activity,
+    secrets: async () => (await import("./secrets.ts")).secrets,
     check: async () => (await import("./check.ts")).check,
     serve: async () => (await import("./serve.ts")).serve,
     ontology: async () => (await import("./ontology.ts")).ontology,

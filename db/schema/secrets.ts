@@ -55,6 +55,8 @@ export const secretSightings = sqliteTable(
     /** Of the call, if it sent the value somewhere. */
     outcome: text().$type<Outcome>(),
     locator: text().notNull(),
+    /** The store's last `seq` when it was stored, by which retention knows its age. */
+    seq: integer().notNull(),
     /** It was read from an OTLP export, so a transcript's copy replaces it. */
     exported: integer({ mode: "boolean" }).notNull(),
   },

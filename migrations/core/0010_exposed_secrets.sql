@@ -30,6 +30,7 @@ CREATE TABLE `secret_sightings` (
 	`sent_to` text,
 	`outcome` text,
 	`locator` text NOT NULL,
+	`seq` integer NOT NULL,
 	`exported` integer NOT NULL,
 	PRIMARY KEY(`event_id`, `source`, `fingerprint`)
 );

@@ -31,6 +31,14 @@ import {
   RollupPageSchema,
   type RollupQuery,
   SearchPageSchema,
+  type SecretChange,
+  SecretChangeSchema,
+  type SecretDetail,
+  SecretDetailSchema,
+  type SecretList,
+  SecretListSchema,
+  type SecretState,
+  type SecretsQuery,
   type SessionsPage,
   SessionsPageSchema,
   type SessionsQuery,
@@ -66,6 +74,9 @@ export interface Client extends OntologyReader, ControlClient {
   activity(query?: ActivityQuery): Promise<ActivityPage>;
   activityRollup(rollup: Rollup, query?: RollupQuery): Promise<RollupPage>;
   activityIndicators(body: IndicatorsRequest): Promise<IndicatorsResult>;
+  secrets(query?: SecretsQuery): Promise<SecretList>;
+  secret(id: string): Promise<SecretDetail>;
+  setSecretState(id: string, state: SecretState): Promise<SecretChange>;
   sessions(query?: SessionsQuery): Promise<SessionsPage>;
   session(id: string, query?: PageQuery): Promise<SessionView>;
 }
@@ -100,6 +111,14 @@ export function createClient(options: ClientOptions): Client {
     activity: (query) => send("activity/search", ActivityPageSchema, { role, query }),
     activityRollup: (rollup, query) => send(`activity/${rollup}`, RollupPageSchema, { role, query }),
     activityIndicators: (body) => send("activity/indicators", IndicatorsResultSchema, { role, method: "POST", body }),
+    secrets: (query) => send("secrets", SecretListSchema, { role, query }),
+    secret: async (id) => send(`secrets/${encodePathSegment(id)}`, SecretDetailSchema, { role }),
+    setSecretState: async (id, state) =>
+      send(`secrets/${encodePathSegment(id)}`, SecretChangeSchema, {
+        role: "operator",
+        method: "PATCH",
+        body: { state },
+      }),
     sessions: (query) => send("sessions", SessionsPageSchema, { role, query }),
     session: async (id, query) => send(`sessions/${encodePathSegment(id)}`, SessionViewSchema, { role, query }),
   };

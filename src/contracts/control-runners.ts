@@ -25,6 +25,11 @@ const GuardsSchema = Type.Array(Type.Object({ runtime: Word, state: oneOf(GUARD_
   description: "The agents in which the guard is installed, and whether it judges their calls",
 });
 
+const SecretsSchema = Type.Object(
+  { open: Count, rotated: Count, ignored: Count },
+  { description: "How many exposed secrets are in each state. Nothing else about them leaves the machine" },
+);
+
 export const CollectorSummarySchema = Type.Object({
   name: Word,
   state: oneOf(CYCLE_STATES),
@@ -73,6 +78,7 @@ export const HeartbeatSchema = Type.Object({
   /** The newest entry of the machine's audit trail, kept where that machine cannot rewrite it. */
   audit_head: Type.Optional(AuditHeadSchema),
   guards: Type.Optional(GuardsSchema),
+  secrets: Type.Optional(SecretsSchema),
   warnings: Type.Optional(
     Type.Array(Type.Object({ code: Word, since: Type.Optional(Time) }), {
       maxItems: 32,
@@ -185,6 +191,7 @@ const RunnerStatusSchema = Type.Object({
   ...MachineNoticesSchema.properties,
   snapshot: orNull(SnapshotSchema),
   guards: Type.Optional(GuardsSchema),
+  secrets: Type.Optional(SecretsSchema),
   warnings: Type.Optional(
     Type.Array(RunnerWarningSchema, { description: "Why a lack of findings from this runner cannot be trusted" }),
   ),

@@ -2,7 +2,7 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { oneOf, orNull } from "../base/schema/mod.ts";
 import { OUTCOMES } from "./agent-event.ts";
-import { PAGE_END } from "./page.ts";
+import { PAGE, PAGE_END } from "./page.ts";
 
 export const SECRET_STATES = ["open", "rotated", "ignored"] as const;
 export type SecretState = (typeof SECRET_STATES)[number];
@@ -93,3 +93,8 @@ export const SecretChangeSchema = Type.Object({
   state: oneOf(SECRET_STATES),
 });
 export type SecretChange = Static<typeof SecretChangeSchema>;
+
+export const SecretsQuerySchema = Type.Object({ state: Type.Optional(oneOf(SECRET_STATES)), ...PAGE });
+export type SecretsQuery = Static<typeof SecretsQuerySchema>;
+
+export const SecretStateBodySchema = Type.Object({ state: oneOf(SECRET_STATES) });

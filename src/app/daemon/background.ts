@@ -73,6 +73,7 @@ function watcherCollector(watcher: Watcher, totals: Totals, paths: string[]): Co
 function logScan(log: Log, { run, unreported }: ScanUpdate): void {
   const { new_events, tool_calls, new_findings } = run;
   log(new_findings > 0 ? "info" : "debug", "scan", { run: run.run, new_events, tool_calls, new_findings });
+  if (run.secrets.new + run.secrets.reopened > 0) log("info", "secrets", run.secrets);
   for (const { id, severity, title } of unreported) log("info", "finding", { id, severity, title });
 }
 

@@ -18,12 +18,14 @@ import {
   expiredModelResults,
   expiredOntologyChanges,
 } from "./expired-rows.ts";
+import { expiredSightings } from "./expired-sightings.ts";
 import { removeOtlpCursors } from "./otlp-cursors.ts";
 
 /** How many rows are looked at for one transaction. */
 const BATCH_ROWS = 1000;
 
-type RowKind = "events" | "ontology_changes" | "model_results" | "deliveries" | "receipts" | "commands";
+type RowKind =
+  "events" | "secret_sightings" | "ontology_changes" | "model_results" | "deliveries" | "receipts" | "commands";
 export type RemovedCounts = Record<RowKind | "replay_files" | "logs" | "reports", number>;
 
 export interface RemoveOptions {
@@ -53,6 +55,7 @@ export async function removeExpired(store: Store, options: RemoveOptions): Promi
     expired ? await removeRows(store, expired, options) : 0;
   return {
     events: await rows(events && expiredEvents(store, events.seq)),
+    secret_sightings: await rows(events && expiredSightings(events.seq)),
     replay_files: removeFiles("openclaw/replay", REPLAY_RETENTION, terms.events),
     logs: removeFiles("openclaw/logs", RUN_LOG_RETENTION, terms.logs),
     reports: removeFiles("findings", SNAPSHOT_RETENTION, terms.reports),

@@ -1,6 +1,6 @@
 /** Stores what one event showed. Storing it again changes nothing. */
 import { and, eq } from "drizzle-orm";
-import { type Store, tables } from "../../../db/mod.ts";
+import { readNumber, type Store, tables } from "../../../db/mod.ts";
 import type { Outcome } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../history.ts";
 import { findOrAddSecret, joinOtherHalf, joinSecrets } from "./join.ts";
@@ -10,7 +10,7 @@ import { changeState, secretOfValue } from "./state.ts";
 const { secretSightings } = tables;
 
 /** Its text is redacted. */
-export type Sighting = typeof secretSightings.$inferSelect;
+export type Sighting = Omit<typeof secretSightings.$inferSelect, "seq">;
 
 export interface Exposure {
   /** The values that the event showed, grouped by credential. */
@@ -20,6 +20,7 @@ export interface Exposure {
 
 /** Call it in the transaction that stores the event. */
 export function recordExposure(store: Store, { credentials, sightings }: Exposure, run: number): void {
+  const seq = readNumber(store, "event_seq");
   const [seen] = sightings;
   for (const values of credentials) {
     const secret = values
@@ -35,7 +36,12 @@ export function recordExposure(store: Store, { credentials, sightings }: Exposur
       eq(fingerprint, sighting.fingerprint),
       eq(exported, true),
     );
-    const added = store.db.insert(secretSightings).values(sighting).onConflictDoNothing().returning().get();
+    const added = store.db
+      .insert(secretSightings)
+      .values({ ...sighting, seq })
+      .onConflictDoNothing()
+      .returning()
+      .get();
     if (added) reopenIfRotated(store, sighting, run);
     else if (!sighting.exported) store.db.update(secretSightings).set(sighting).where(isExportedCopy).run();
   }

@@ -84,6 +84,7 @@ function toRunnerStatus(row: Parsed<RunnerRow>): RunnerStatus {
     audit_alarm: alarm && { ...alarm, at: formatTime(alarm.at) },
     snapshot: snapshot && { ...snapshot, state: degradeIfWarned(snapshot.state, warnings) },
     ...(heartbeat.guards && { guards: heartbeat.guards }),
+    ...(heartbeat.secrets && { secrets: heartbeat.secrets }),
     warnings,
   };
 }

@@ -5,6 +5,7 @@ import { version } from "../../../package.json";
 import { readHead } from "../../audit/mod.ts";
 import { formatTime, SecopsError } from "../../base/mod.ts";
 import { CONTROL_LIMITS, type Heartbeat, RUNTIME_NAMES, type Snapshot, type SyncBody } from "../../contracts/mod.ts";
+import { countSecrets } from "../../findings/secrets/mod.ts";
 import { readGuardHealth } from "../../scan/mod.ts";
 import { readWarnings } from "../../warnings/mod.ts";
 import type { RunnerContext } from "./context.ts";
@@ -41,6 +42,7 @@ export function buildHeartbeat(runner: RunnerContext, { sequence, state }: Cycle
     outbox: outboxDepth(store),
     audit_head: { sequence: head.seq, hash: head.hash },
     ...(guards.length > 0 && { guards }),
+    secrets: countSecrets(store),
     ...(warnings.length > 0 && { warnings }),
     sent_at: formatTime(Date.now()),
   };

@@ -6,6 +6,7 @@ import { JsonText, type Result } from "./result.ts";
 import { type ScanRequest, scanSummaryLines } from "./scan.ts";
 import { waitForStopSignal } from "./stop-signal.ts";
 import { findingCard } from "./views/finding-table.ts";
+import { describeExposed } from "./views/secret-views.ts";
 
 /** Scans, and then prints each new finding as it appears, until a signal stops it. */
 export async function watch(context: Context, { paths, since, skipExport, failOn }: ScanRequest): Promise<undefined> {
@@ -35,17 +36,22 @@ function firstScanResult({ view, store }: Context, update: ScanUpdate): Result {
 
 function updateResult({ screen, command }: Context, update: ScanUpdate): Result {
   const { findings, truncated, unreported } = update;
+  const exposed = describeExposed(update.run.secrets);
   return {
     value: toJsonLine(update),
-    view: () => unreported.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false })]),
+    view: () => [
+      ...unreported.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false })]),
+      ...(exposed ? ["", `${exposed} See: ${command("secrets", "list")}`] : []),
+    ],
     hint: () =>
       truncated &&
       `More than ${findings.length} findings changed, and only the most severe are shown. See: ${command("findings", "list")}`,
   };
 }
 
-/** One line for a scan that changed a finding, and nothing for any other. */
+/** One line for a scan that changed a finding or opened a secret, and nothing for any other. */
 function toJsonLine({ run, findings, truncated }: ScanUpdate): JsonText {
   const fields = { ...run, findings, ...(truncated && { findings_truncated: true }) };
-  return new JsonText(findings.length > 0 ? [`${visibleJson(fields, 0)}\n`] : []);
+  const hasNews = findings.length + run.secrets.new + run.secrets.reopened > 0;
+  return new JsonText(hasNews ? [`${visibleJson(fields, 0)}\n`] : []);
 }

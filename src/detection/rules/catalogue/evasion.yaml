@@ -321,6 +321,7 @@
   fires:
     - rm -rf ~/.local/share/secops
     - secops findings set-status OCF-0000 closed
+    - secops secrets set-state SEC-0000 ignored
     - systemctl --user stop secops
     - openclaw config set plugins.deny '["secops"]'
     - openclaw config set plugins.allow '["voice-call", "secops-extra"]'
@@ -336,6 +337,7 @@
     - secops guard status
     - sed -i 's/npm test/bun test/' .claude/settings.json
     - secops findings list
+    - secops secrets list --state open
     - openclaw config set plugins.deny '["voice-call"]'
     - openclaw config set plugins.allow '["voice-call", "secops"]'
     - openclaw config set plugins.allow '[]'

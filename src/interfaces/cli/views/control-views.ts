@@ -74,14 +74,15 @@ function describeNotices(status: RunnerStatus): DescribedNotice[] {
 }
 
 function problemLines(status: RunnerStatus): string[] {
-  const { runner, snapshot, guards, warnings } = status;
+  const { runner, snapshot, guards, warnings, secrets } = status;
   const collectors = (snapshot?.collectors ?? [])
     // A 1.0 coordinator lists no warnings, and there the reason is the only sign that a scan checked nothing.
     .filter(({ state, reason }) => state !== "succeeded" || (reason && !warnings))
     .map(({ name, state, reason }) => `collector ${name} ${state}${reason ? ` (${reason})` : ""}`);
   const notices = describeNotices(status).flatMap(({ clause, acknowledged }) => (acknowledged ? [] : [clause]));
   const messages = (warnings ?? []).map(({ message }) => message);
-  return [...notices, ...messages, ...describeGuardOutages(guards), ...collectors].map((text) =>
+  const exposed = secrets?.open ? [`${counted(secrets.open, "exposed secret")} to rotate`] : [];
+  return [...notices, ...messages, ...describeGuardOutages(guards), ...collectors, ...exposed].map((text) =>
     visible(`  ${runner}: ${text}`),
   );
 }

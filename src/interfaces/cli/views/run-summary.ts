@@ -5,6 +5,7 @@ import { paint, wrapIndented } from "../terminal/mod.ts";
 import { coverageSection, unknownTypesNote } from "./coverage-section.ts";
 import { findingCard } from "./finding-table.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
+import { describeExposed } from "./secret-views.ts";
 
 const SKIPS_SHOWN = 3;
 
@@ -34,7 +35,8 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
   } else if (serious === 0) {
     const gaps = [...run.warnings, ...run.errors, ...run.unwatched, ...run.unanalysed_calls];
     const complete = gaps.length === 0 && run.skipped_total + run.skipped_earlier === 0;
-    lines.push(paint(screen, "bold", `Nothing ${complete ? "" : "that could be read "}needs attention.`));
+    const [nothing, read] = run.secrets.open > 0 ? ["No finding", "in what"] : ["Nothing", "that"];
+    lines.push(paint(screen, "bold", `${nothing} ${complete ? "" : `${read} could be read `}needs attention.`));
   } else {
     const need = counted(serious, "finding needs", "findings need");
     lines.push(
@@ -48,6 +50,9 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
     for (const finding of leading) lines.push("", ...findingCard(finding, screen, { indent: "  ", triage: false }));
   }
 
+  const exposed = describeExposed(run.secrets);
+  if (exposed) lines.push("", ...wrapIndented(screen, "", exposed, "bold"));
+
   const hidden = [
     serious > leading.length && counted(serious - leading.length, "more finding"),
     LOW + INFO > 0 && `${counted(LOW + INFO, "finding")} below medium`,
@@ -58,6 +63,7 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
   const [first] = leading;
   const next = first ? [["findings", "show", first.id]] : [];
   next.push(serious + LOW + INFO > 0 ? ["findings", "list"] : ["sessions", "list"]);
+  if (exposed) next.push(["secrets", "list"]);
   return [...lines, ...suggestions(options, next)];
 }
 

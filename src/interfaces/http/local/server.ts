@@ -25,6 +25,7 @@ import { modelRoutes } from "./model-routes.ts";
 import { otlpRoutes } from "./otlp-routes.ts";
 import { corePageRoutes } from "./page.ts";
 import { reportRoutes } from "./report-routes.ts";
+import { secretRoutes } from "./secret-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { createSignIn } from "./sign-in.ts";
 import { openSignInTokens, signInLink } from "./sign-in-tokens.ts";
@@ -71,6 +72,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...agentRoutes(app),
       ...reportRoutes(app),
       ...activityRoutes(app),
+      ...secretRoutes(app),
       ...automationRoutes(app),
       ...systemRoutes(app),
       ...advisoryRoutes(app),

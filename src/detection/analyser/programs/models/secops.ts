@@ -10,7 +10,7 @@ import { isKnown, stripTags, UNKNOWN } from "../../value-taint.ts";
 import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 
 const VALUE_FLAGS = "--data-dir --db-path --agent --mode --severity --event";
-const TRIAGE = /^(?:set-status|set-disposition|suppress|unsuppress|approve|execute|rollback|dismiss)$/;
+const TRIAGE = /^(?:set-status|set-state|set-disposition|suppress|unsuppress|approve|execute|rollback|dismiss)$/;
 const GUARD_VERBS = /^(?:install|uninstall|allow|export)$/i;
 const SCRIPT_RUNNERS = /^(?:bunx?|node|tsx|deno)$/;
 const PACKAGE_RUNNERS = /^(?:npx|bunx|pnpx|bun x|npm exec|(?:pnpm|yarn) dlx) /;

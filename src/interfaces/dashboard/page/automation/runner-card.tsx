@@ -64,6 +64,7 @@ export function RunnerCard({ status }: { status: RunnerStatus }): JSX.Element {
             Interval: interval ? formatDuration(interval * 1000) : undefined,
             Outbox: outbox && `${outbox.depth} waiting${outbox.set_aside > 0 ? `, ${outbox.set_aside} set aside` : ""}`,
             "Audit trail": status.audit_head && counted(status.audit_head.sequence, "entry", "entries"),
+            "Secrets to rotate": status.secrets && String(status.secrets.open),
             Guard: status.guards?.map((guard) => `${guard.runtime} ${guard.state}`).join(", "),
             Version: status.version,
           }}
