@@ -57,8 +57,8 @@ export const secretSightings = sqliteTable(
     locator: text().notNull(),
     /** The store's last `seq` when it was stored, by which retention knows its age. */
     seq: integer().notNull(),
-    /** It was read from an OTLP export, so a transcript's copy replaces it. */
-    exported: integer({ mode: "boolean" }).notNull(),
+    /** It is from an OTLP export or a hook's input, so the transcript's own copy replaces it. */
+    provisional: integer({ mode: "boolean" }).notNull(),
   },
   (table) => [
     primaryKey({ columns: [table.eventId, table.source, table.fingerprint] }),

@@ -31,7 +31,7 @@ CREATE TABLE `secret_sightings` (
 	`outcome` text,
 	`locator` text NOT NULL,
 	`seq` integer NOT NULL,
-	`exported` integer NOT NULL,
+	`provisional` integer NOT NULL,
 	PRIMARY KEY(`event_id`, `source`, `fingerprint`)
 );
 --> statement-breakpoint

@@ -96,6 +96,8 @@ export interface ResultEvent extends EventBase {
   /** Why it failed or was denied, in a few words: `exit 1`, the guard's reason. */
   reason?: string;
   output: string;
+  /** It is no result, but the output as the transcript kept it before the runtime masked it for the model. */
+  beforeMasking?: true;
 }
 
 /** Something the runtime recorded of itself: a configuration change, an approval, a refused login. */

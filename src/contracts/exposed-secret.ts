@@ -47,7 +47,9 @@ export const ExposedSecretSchema = Type.Object({
   sessions: Type.Array(Type.String(), { description: `The latest ${MAX_SECRET_DETAILS} sessions' IDs` }),
   session_count: Type.Integer(),
   runtimes: Type.Array(Type.String()),
-  providers: Type.Array(Type.String(), { description: "The model providers that saw it. One may be `unknown`" }),
+  providers: Type.Array(Type.String(), {
+    description: "The model providers that saw it. `unknown` if not known, `none` if it was masked",
+  }),
   sent_to: Type.Array(SecretDestinationSchema, { description: "Where else a call sent it, or tried to" }),
   revoke: Type.String({ description: "How to revoke this kind" }),
 });

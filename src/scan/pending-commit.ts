@@ -130,6 +130,11 @@ export class PendingCommit {
   #addResult(event: ResultEvent, thread: Thread): void {
     const seenCallId = this.#eventId(event, event.call);
     const call = this.#findCall(seenCallId);
+    if (event.beforeMasking) {
+      const place = { id: call?.id ?? seenCallId, call, isCopy: true };
+      this.secrets.search(event, { thread, place }, () => ({ summary: "", reason: null, effects: [] }));
+      return;
+    }
     const isResent = event.exported && !this.seen.has(seenCallId) && call?.outcome !== "unknown";
     if (isResent) return;
     const isPaired = call?.origin === "both";

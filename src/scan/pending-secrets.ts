@@ -155,7 +155,8 @@ export class PendingSecrets {
 }
 
 function describeEvent(event: AgentEvent, { runtime, session }: Thread, { id, callId = id }: SearchedEvent) {
-  const { model, provider } = event;
+  const isUnseen = event.kind === "result" && event.beforeMasking === true;
+  const [model, provider] = [event.model, isUnseen ? "none" : event.provider];
   return {
     eventId: callId,
     time: cleanTime(event.time),
@@ -165,7 +166,7 @@ function describeEvent(event: AgentEvent, { runtime, session }: Thread, { id, ca
     provider: provider === undefined ? null : cleanName(provider),
     outcome: null,
     locator: cleanLocator(event.locator),
-    exported: event.exported === true,
+    provisional: event.exported === true || isUnseen,
   };
 }
 

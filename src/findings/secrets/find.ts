@@ -18,6 +18,9 @@ const LEAD_LENGTH = 100;
 const MIN_PRIVATE_KEY = 56;
 const NOT_CREDENTIALS = new Set(["password-hash", "posthog-project"]);
 const NAME = /(?:^|\\[nrt]|[^\w.\\-])-{0,2}([A-Za-z_][\w.-]{1,63})\\*["']?\]?[ \t]*(?::=|=>|[=:])[ \t]*\\*["'`]?$/;
+const SETTING = /(?:^|[\s"'→:]|\\n)[A-Z][A-Z\d_]+=\\?["']?$|:\/\/[\w.-]*:$/;
+/** Good for one request or one picture. Azure's shared access signature is the exception. */
+const PUBLIC_LINK = /(?:signature|[?&](?:code|sig)|Credential|\.(?:svg|png)\?token)=$/i;
 const SESSION_COOKIE = /sess|sid$|auth|token|login|jwt/i;
 /** A prefix that says what an unknown vendor's generated value is. */
 const KEY_PREFIX = /^(?:[a-z\d]{2,12}[_-])?(?:sk|secret|pat|api|key|tok|token)[_-]/;
@@ -74,13 +77,14 @@ function readSecret(text: string, { start, end, kind, basis }: Secret): FoundVal
   if (basis === "format") return isRealKey(kind, value, text) ? found(kind, place) : undefined;
   if (basis === "randomness") return KEY_PREFIX.test(value) ? found("secret", place) : undefined;
 
-  // A signature is good for one request, unless it is Azure's shared access signature.
-  if (/(?:signature|[?&]code|Credential)=$/i.test(lead) || (/[?&]sig=$/.test(lead) && !/[?&]s[vpe]=/.test(lead)))
-    return undefined;
+  if (PUBLIC_LINK.test(lead) && !/[?&]s[vpe]=.*&sig=$/.test(lead)) return undefined;
   const isCookie = kind === "header" && /cookie/i.test(lead);
   if (isCookie && !SESSION_COOKIE.test(place.name ?? "")) return undefined;
+  if (kind === "aws-secret-key" && /^[A-Za-z\d+/]{40}$/.test(value)) return found(kind, place);
   const isPassword = kind === "password" || basic !== undefined;
-  if (!isChosenSecret(value, { name: place.name, isPassword: isPassword || kind === "argument" })) return undefined;
+  const isSetting = SETTING.test(lead);
+  if (!isChosenSecret(value, { name: place.name, isPassword: isPassword || kind === "argument", isSetting }))
+    return undefined;
   return found(kind === "aws-secret-key" ? kind : isCookie ? "cookie" : isPassword ? "password" : "secret", place);
 }
 

@@ -6,7 +6,8 @@ const DOCUMENTED = new RegExp(
   `SflKxwRJSMeKKF2QT4 KMUFsIDTnFmyG3nMiG dBjftJeZ4CVP-mB92K 4eC39HqLyjWDarjtT1 BQokikJOvBiI2HlWgH 26PHem9AhJZvU623Df
   16C7e42F292c6912E7 1B4a2e77838347a7E4 e72e16c7e42f292c69 17653672481-19874698323 DaGmWKa4JsXZ-HjGw7 1fFAGRNJru1FTz70Bz
   Eby8vdM02xNOcqFlqU C2y6yDjf5/R ABC-DEF1234ghIkl AAHdqTcvCH1vGWJxfS 2YotnFZFEjr1zCsicM tGzv3JOkF0XG5Qx2Tl mF_9.B5f-4.1JqM
-  7Fjfp0ZBr1KtDRbnfV gX1fBat3bV ^open.sesame$ super-secret-jwt-token`
+  7Fjfp0ZBr1KtDRbnfV gX1fBat3bV SlAV32hkKG 45ghiukldjahdnhz h480djs93hd8 0685bd9184jfhq22 ad180jjd733klru7
+  4twFt5NiznN84AWoo ^open.sesame$ super-secret-jwt-token`
     .split(/\s+/)
     .join("|"),
 );
@@ -20,10 +21,14 @@ const STOCK_WORD =
 const PUBLIC_VALUE =
   /^(?:pk[_.-]|sb_publishable_|phc_|pub[_-]?[\da-f]{8}|ssh-(?:rsa|ed25519)|AAAA[BC]3Nza|sha\d+[-:]|arn:)/;
 const PUBLIC_NAME =
-  /public|publishable|(?:^|[_.-])(?:pub|anon|site|search|idempotency|cache|csrf|xsrf|page|next|continuation|sync)[_.-]?(?:api_?)?(?:key|token)|csrf|xsrf|^(?:VITE|REACT_APP|GATSBY)_|(?:hash|digest|sha\d*|checksum|fingerprint|salt|seed|key_?id)$/i;
-/** A call, an index, a member, a type, an operator or a pattern. */
+  /public|publishable|(?:^|[_.-])(?:pub|anon|site|search|idempotency|cache|csrf|xsrf|page|next|continuation|sync)[_.-]?(?:api_?)?(?:key|token)|csrf|xsrf|storage_?key|^(?:VITE|REACT_APP|GATSBY)_|(?:hash|digest|sha\d*|checksum|fingerprint|salt|seed|key_?id)$/i;
+/** A call, an index, a member, a type, an operator, a list of statements or a pattern. */
 const CODE =
-  /^[\w$.?!&*:]+[([<]|^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!,;]?$|=>|\\[bdsw]|\.[*+]|\[\w-\w|^\$\w+$|^[-+/(]/;
+  /^[\w$.?!&*:#]*[([<]|^\/\^|^(?:self|this|exports)\.|^[!&*+-]*[A-Za-z_$][A-Za-z_$]*\d?(?:(?:[?!]?\.#?|::|->)[A-Za-z_$][A-Za-z_$]*\d?)+[!,;]?$|^!+[A-Za-z]+$|=>|[,;].*[=(]|\w\.\w+!?=.|\\[bdsw]|\.[*+]|\[\w-\w/;
+/** A sentence, text in another script, or a number in code. */
+const NOT_A_VALUE = /\s|[^ -ɏ]|\\[ux][\dA-Fa-f]{2}|^0x[\da-fA-F]{1,8}$/;
+/** A name in code, or a storage key, that is about secrets. */
+const NAMES_ITSELF = /token|credential|auth|config|secret|schema|[a-z]keys?\d?$|^@|^[a-z-]+:|^\w+\.\w+/i;
 
 /** The share of characters that repeat the one before, or count up from it, as in `0000` and `abcdef`. */
 function isCounted(value: string): boolean {
@@ -54,17 +59,28 @@ export function isPublicJwt(token: string): boolean {
   );
 }
 
+interface Place {
+  name?: string;
+  isPassword: boolean;
+  /** It is a variable's value in the environment, or part of a URL, where no code or prose stands. */
+  isSetting?: boolean;
+}
+
 /** For a value that only its name or its place marks as a secret: whether someone generated or chose it. */
-export function isChosenSecret(
-  value: string,
-  { name = "", isPassword }: { name?: string; isPassword: boolean },
-): boolean {
+export function isChosenSecret(value: string, { name = "", isPassword, isSetting = false }: Place): boolean {
   if (value.length < 6 || value.length > 4096 || PUBLIC_VALUE.test(value) || PUBLIC_NAME.test(name)) return false;
-  if (/\s/.test(value)) return false;
-  if (looksGenerated(value) && !/[()[\]{}]/.test(value) && !isSpelledOut(value)) return true;
-  if (CODE.test(value) || /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value)) return false;
+  if (NOT_A_VALUE.test(value) || (!isSetting && CODE.test(value))) return false;
+  if (looksGenerated(value) && !isSpelledOut(value) && !isIdentifier(value)) return true;
+  if (/^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^\$\w+$/.test(value) || (!isPassword && NAMES_ITSELF.test(value))) return false;
   const own = value.replace(STOCK_WORD, "").replace(/abc\w{0,3}|xyz|0?123\d*|[-_.]/gi, "");
   if (own.length < 4 || /(?:^|[-_])(?:test|fake|mock|demo|dev|invalid|wrong)(?:[-_]|$)/i.test(value)) return false;
+  if (isSetting && isPassword && own.length >= 10) return true;
   const hasMixture = /[A-Za-z]/.test(own) && /[\d!#$%^&*@+?]/.test(own);
-  return hasMixture && (isPassword || value.length >= 10);
+  return hasMixture && value.length >= (isPassword ? 7 : 12);
+}
+
+/** Words in camel case, such as `OAuth2TokenRequest`. */
+function isIdentifier(value: string): boolean {
+  const words = value.match(/[A-Z]?[a-z]{3,}/g) ?? [];
+  return NAMES_ITSELF.test(value) && words.length >= 3 && words.join("").length >= 0.75 * value.length;
 }

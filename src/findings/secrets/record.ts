@@ -29,12 +29,12 @@ export function recordExposure(store: Store, { credentials, sightings }: Exposur
     if (seen && credentials.length === 1) joinOtherHalf(store, secret, seen);
   }
   for (const sighting of sightings) {
-    const { eventId, source, fingerprint, exported } = secretSightings;
-    const isExportedCopy = and(
+    const { eventId, source, fingerprint, provisional } = secretSightings;
+    const isProvisionalCopy = and(
       eq(eventId, sighting.eventId),
       eq(source, sighting.source),
       eq(fingerprint, sighting.fingerprint),
-      eq(exported, true),
+      eq(provisional, true),
     );
     const added = store.db
       .insert(secretSightings)
@@ -43,7 +43,7 @@ export function recordExposure(store: Store, { credentials, sightings }: Exposur
       .returning()
       .get();
     if (added) reopenIfRotated(store, sighting, run);
-    else if (!sighting.exported) store.db.update(secretSightings).set(sighting).where(isExportedCopy).run();
+    else if (!sighting.provisional) store.db.update(secretSightings).set(sighting).where(isProvisionalCopy).run();
   }
 }
 

@@ -1,11 +1,11 @@
 /**
- * The types of session event that hold no call or prompt of their own. `external_tool.*`, `hook.start` and `permission.*`
+ * The types of session event that hold no call or prompt of their own. `external_tool.*` and `permission.*`
  * repeat a call, and the second has secrets whole that the model saw masked.
  */
 export const BOOKKEEPING_TYPES = new Set<unknown>(
   `abort assistant.fusion_phase_completed assistant.fusion_phase_failed assistant.intent assistant.message_delta
   assistant.reasoning assistant.reasoning_delta assistant.turn_end assistant.turn_start assistant.usage
-  external_tool.completed external_tool.requested hook.start human_response.recorded
+  external_tool.completed external_tool.requested human_response.recorded
   mcp.oauth_recovery_completed pending_messages.modified permission.assentDetected permission.carriedForward
   permission.completed permission.contextualAuthorization permission.messageAuthorization
   permission.messageAuthorizationDegraded permission.messageAuthorizationRead permission.requested

@@ -1,4 +1,5 @@
 import { type Fields, fieldsOf } from "../../base/mod.ts";
+import { findRecognisedSecrets } from "../../base/redact/mod.ts";
 import type { RuntimeContext } from "../runtime.ts";
 import { parseArguments } from "../shared/records/arguments.ts";
 import { attachmentEvents, commandOutput } from "../shared/records/attachments.ts";
@@ -87,6 +88,14 @@ export function readResult(turn: Turn): undefined {
   } else if (runsIn !== undefined) {
     addPending(state.running, { id: runsIn, key: call.key, shared: call.shared, thread: call.thread });
   }
+}
+
+/** A hook's input is recorded whole, so it may hold a token that the result itself has masked. */
+export function readHookStart(turn: Turn): undefined {
+  const output = stringOf(fieldsOf(fieldsOf(turn.data.input).toolResult).textResultForLlm);
+  const call = turn.state.pending.findLast(({ thread, isTyped }) => thread === turn.session.thread && !isTyped);
+  if (!call || !output || findRecognisedSecrets(output).length === 0) return;
+  turn.events.push({ ...resultEvent(turn, call, { outcome: "unknown", output }), beforeMasking: true });
 }
 
 /** Sub-agents run in parallel and may use the same short IDs. Early releases name the thread only in the result. */

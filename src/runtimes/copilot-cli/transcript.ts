@@ -9,7 +9,7 @@ import { parseTimestamp } from "../shared/records/time.ts";
 import { unknownRecord } from "../shared/records/unknown.ts";
 import type { Batch } from "../source.ts";
 import { BOOKKEEPING_TYPES } from "./bookkeeping.ts";
-import { readCall, readNotification, readResult, readTypedCommand } from "./calls.ts";
+import { readCall, readHookStart, readNotification, readResult, readTypedCommand } from "./calls.ts";
 import { historyEvents } from "./history.ts";
 import { readHookEnd } from "./hook-errors.ts";
 import { readPrompt, readSkill } from "./prompts.ts";
@@ -33,6 +33,7 @@ const READERS = new Map<unknown, (turn: Turn) => ParseProblem | undefined>([
   ["tool.execution_start", readCall],
   ["tool.execution_complete", readResult],
   ["system.notification", readNotification],
+  ["hook.start", readHookStart],
   ["hook.end", readHookEnd],
 ]);
 
