@@ -5,6 +5,7 @@ import type { SecretChange, SecretCounts, SecretDetail, SecretList, SecretState 
 import { countSessions } from "../findings/mod.ts";
 import {
   countSecrets,
+  countUnsearchedSessions,
   listSecrets,
   readSecret,
   type SecretFilter,
@@ -38,8 +39,13 @@ export function listExposedSecrets({ store }: Reader, query: SecretQuery = {}): 
 
 function describeGaps({ store }: Reader, sessions: number): string[] {
   const [unread, withheld] = [readNumber(store, "unread_records"), readNumber(store, "withheld_calls")];
+  const older = countUnsearchedSessions(store);
   return [
     sessions === 0 && "No session has been read yet, so nothing was searched.",
+    older > 0 &&
+      `${counted(older, "session")} from an earlier release could not be searched yet. A scan does that if the transcripts still exist.`,
+    readNumber(store, "exported_at") > 0 &&
+      "An OTLP export may leave out prompts and results, which were then not searched.",
     unread > 0 && `${counted(unread, "record")} could not be read.`,
     withheld > 0 && `${counted(withheld, "call")} came over OTLP without arguments.`,
   ].filter((gap) => gap !== false);

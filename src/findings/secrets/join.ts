@@ -1,5 +1,5 @@
 /** Gives each value its row, and joins the rows that turn out to be one credential. */
-import { eq } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { type Store, tables } from "../../../db/mod.ts";
 import type { Part } from "./found-value.ts";
 import type { Fingerprinted } from "./known-values.ts";
@@ -29,6 +29,12 @@ export function findOrAddSecret(store: Store, value: Fingerprinted, run: number)
     if (maskFingerprint && !masked)
       db.insert(secretValues).values({ fingerprint: maskFingerprint, secretId, part: "masked" }).run();
   }
+  // A value that was first seen alone may now stand under its name.
+  if (part !== "main")
+    db.update(secretValues)
+      .set({ part })
+      .where(and(eq(secretValues.fingerprint, fingerprint), eq(secretValues.part, "main")))
+      .run();
   const learned = { kind: secret.kind === "secret" ? kind : secret.kind, name: secret.name ?? name };
   if (learned.kind !== secret.kind || learned.name !== secret.name)
     db.update(exposedSecrets).set(learned).where(eq(exposedSecrets.id, secret.id)).run();

@@ -92,3 +92,15 @@ export function summariseSecrets({ sqlite }: Store, run: number): { new: number;
   );
   return counts.get(run) ?? { new: 0, reopened: 0, open: 0 };
 }
+
+/** The first version of the analyser whose scans recorded secrets. */
+const FIRST_SEARCHING_ANALYSER = 6;
+
+/** The sessions that an earlier release stored, and that no scan has read again. */
+export function countUnsearchedSessions({ sqlite }: Store): number {
+  const older = sqlite.query<{ total: number }, [number]>(
+    `SELECT count(DISTINCT session_id) AS total FROM threads
+     WHERE name = '' AND (SELECT analyser FROM events WHERE thread_id = threads.id AND kind = 'call' LIMIT 1) < ?`,
+  );
+  return older.get(FIRST_SEARCHING_ANALYSER)?.total ?? 0;
+}

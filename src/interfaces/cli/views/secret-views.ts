@@ -67,7 +67,7 @@ function card(secret: ExposedSecret, screen: Screen, max?: number): string[] {
 
 function describeCounts({ secrets, counts, sessions_read }: SecretList): string {
   const states = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? `${count} ${state}` : []));
-  const searched = `the prompts, attachments, arguments and results of ${counted(sessions_read, "session")}`;
+  const searched = `the prompts, attachments, arguments and results that ${counted(sessions_read, "session")} recorded`;
   if (states.length === 0)
     return sessions_read === 0 ? "No secrets to show." : `No secret was recognised in ${searched}.`;
   return `${secrets.length === 0 ? "None is in that state. " : ""}In all: ${states.join(", ")}.`;
