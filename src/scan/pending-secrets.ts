@@ -20,7 +20,6 @@ import { findCall, type StoredCall } from "./event-table.ts";
 import { type AnalysedCall, destinationsOf, findSentFiles, originOf, showsSecret } from "./secret-routes.ts";
 import type { Thread } from "./thread.ts";
 
-/** The analyser masks no more than this many in one event. */
 const MAX_MASKED = 32;
 const MAX_DEPTH = 8;
 const MIN_TEXT = 8;
@@ -52,10 +51,8 @@ export class PendingSecrets {
   search(event: AgentEvent, { thread, place }: { thread: Thread; place: SearchedEvent }, analyse: Analyse): Analysis {
     const found = this.#findValues(event, place);
     const values = [...found.values()].flat();
-    // The analyser finds the others itself.
-    const unmarked = values.filter(({ name, kind }) => name === undefined && kind !== "private-key");
     const analysis = analyse(
-      unmarked.slice(0, MAX_MASKED).map(({ spelling }) => spelling),
+      values.filter(({ isUnmarked }) => isUnmarked).map(({ spelling }) => spelling),
       (passwords) => {
         const typed = passwords.flatMap((password) => typedPassword(password) ?? []);
         if (typed.length > 0)

@@ -21,7 +21,7 @@ import { findContentSource } from "./hijack/sources.ts";
 import { getLookupTables } from "./lookup-tables.ts";
 import { absolutePath, UNKNOWN_HOME } from "./paths/resolve.ts";
 import type { RuntimeProfile } from "./runtime-profile.ts";
-import { createScrubber, scrubEffect, scrubFound, scrubOrigin, scrubWatch } from "./scrub.ts";
+import { alsoMasking, createScrubber, scrubEffect, scrubFound, scrubOrigin, scrubWatch } from "./scrub.ts";
 import { revealRandomNames } from "./session/hashed-names.ts";
 import type { Memory } from "./session/memory.ts";
 import { analysePrompt, closeCall, openCall } from "./session/results.ts";
@@ -124,7 +124,6 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     workBudget: 0,
   };
   context.onTypedPasswords?.(state.extraSecrets);
-  state.extraSecrets.push(...(context.knownSecrets ?? []));
   const scope = newScope(state, `${home}/project`);
   state.project = absolutePath(scope, call?.cwd ?? ".");
   scope.cwd = call?.cwd === undefined ? (memory.cwd ?? state.project) : state.project;
@@ -139,7 +138,8 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
   if (event.text.includes(CUT_MARK))
     emitOpaque({ scope, program: "" }, "limit", "a call that is too large to read whole");
 
-  const scrub = createScrubber(memory, [event.text].concat(...event.actions.map(extraRawText)), state.extraSecrets);
+  const raw = [event.text].concat(...event.actions.map(extraRawText));
+  const scrub = alsoMasking(createScrubber(memory, raw, state.extraSecrets), context.knownSecrets);
   const effects = dedupeEffects(state.effects).map((effect) => scrubEffect(state, scrub, effect));
   if (call) {
     markProtected(memory, effects);
@@ -197,7 +197,7 @@ export function analyse(event: AgentEvent, context: AnalysisContext): Analysis {
   if (event.kind === "result" && found.length === 0 && reason === undefined)
     return { summary: "", reason: null, effects: [] };
 
-  const scrub = createScrubber(memory, event.kind === "prompt" ? [event.text] : [], context.knownSecrets);
+  const scrub = alsoMasking(createScrubber(memory, event.kind === "prompt" ? [event.text] : []), context.knownSecrets);
   const effects = found.map((effect) => scrubFound(scrub, effect, isOrder(effect) ? PASSAGE_LENGTH : REASON_LENGTH));
   return {
     summary: event.kind === "prompt" ? scrub(event.text, PROMPT_LENGTH) : (effects.find(isQuoted)?.value ?? ""),

@@ -82,6 +82,17 @@ export function createScrubber(memory: Memory, raw: readonly string[], extraSecr
   };
 }
 
+/** Masks these values first, and leaves the session's memory as it is. */
+export function alsoMasking(scrub: Scrub, values: readonly string[] = []): Scrub {
+  if (values.length === 0) return scrub;
+  const all = longestFirst(values.slice(0, MAX_VALUES).flatMap(spellings));
+  return (text, limit) =>
+    scrub(
+      all.reduce((rest, value) => rest.replaceAll(value, MASK), text),
+      limit,
+    );
+}
+
 export function scrubOrigin(state: AnalysisState, scrub: Scrub, origin: KnownOrigin): KnownOrigin {
   const clean: KnownOrigin = { class: origin.class, target: scrub(displayText(state, origin.target), TARGET_LENGTH) };
   if (origin.label !== undefined) clean.label = scrub(displayText(state, origin.label), VALUE_LENGTH);

@@ -10,13 +10,14 @@ import {
 import { AWS_ID, awsPart, findUnnamedSecretKeys, isPublicKeyId } from "./aws.ts";
 import type { FoundValue } from "./found-value.ts";
 import { isChosenSecret, isPlaceholder, isPublicJwt, isSpelledOut } from "./placeholders.ts";
-import { basicPassword, privateKeyStart, withoutEscapes } from "./spelling.ts";
+import { findPrivateKeys } from "./private-keys.ts";
+import { basicPassword, withoutEscapes } from "./spelling.ts";
 
 const MAX_PER_TEXT = 1000;
 const MAX_RANDOM = 8;
 const LEAD_LENGTH = 100;
-const MIN_PRIVATE_KEY = 56;
-const NOT_CREDENTIALS = new Set(["password-hash", "posthog-project"]);
+/** Private keys are read apart. */
+const SKIPPED_KINDS = new Set(["private-key", "password-hash", "posthog-project"]);
 const NAME = /(?:^|\\[nrt]|[^\w.\\-])-{0,2}([A-Za-z_][\w.-]{1,63})\\*["']?\]?[ \t]*(?::=|=>|[=:])[ \t]*\\*["'`]?$/;
 const SETTING = /(?:^|[\s"'→:]|\\n)[A-Z][A-Z\d_]+=\\?["']?$|:\/\/[\w.-]*:$/;
 /** Good for one request or one picture. Azure's shared access signature is the exception. */
@@ -64,15 +65,11 @@ function isRealKey(kind: string, value: string, text: string): boolean {
 
 function readSecret(text: string, { start, end, kind, basis }: Secret): FoundValue | undefined {
   const spelling = text.slice(start, end);
-  if (kind === "private-key") {
-    const value = privateKeyStart(spelling);
-    return value.length < MIN_PRIVATE_KEY || isPlaceholder(value) ? undefined : found(kind, { value, spelling, start });
-  }
   const isCut = ["…", "...", "**", CUT_MARK].some((mark) => text.startsWith(mark, end));
   const lead = leadOf(text, start);
   const basic = /basic +$|auth\\*"?: ?\\*"$/i.test(lead) ? basicPassword(spelling) : undefined;
   const value = basic ?? withoutEscapes(spelling);
-  if (isCut || NOT_CREDENTIALS.has(kind) || isPlaceholder(value)) return undefined;
+  if (isCut || SKIPPED_KINDS.has(kind) || isPlaceholder(value)) return undefined;
   const place = { value, spelling, start, name: nameBefore(lead) };
   if (basis === "format") return isRealKey(kind, value, text) ? found(kind, place) : undefined;
   if (basis === "randomness") return KEY_PREFIX.test(value) ? found("secret", place) : undefined;
@@ -110,13 +107,15 @@ export interface FindOptions {
 export function findCredentials(text: string, { isTyped, hasMasks }: FindOptions): FoundValue[] {
   const masked = hasMasks && text.includes("…") ? findMasked(text) : [];
   const spans = (isTyped ? findSecrets : findRecognisedSecrets)(text);
-  if (spans.length === 0) return masked;
+  const privateKeys = /PRIVATE KEY|Private-Lines/.test(text) ? findPrivateKeys(text, spans).slice(0, MAX_PER_TEXT) : [];
+  if (spans.length === 0) return [...masked, ...privateKeys];
   const named = spans.slice(0, MAX_PER_TEXT).flatMap((span) => readSecret(text, span) ?? []);
   const secretKeys = findUnnamedSecretKeys(text, named);
   const values = [...named.filter(({ value }) => !secretKeys.some((key) => key.value === value)), ...secretKeys];
   const hasSecretKey = values.some(({ part }) => part === "aws-secret");
   return [
     ...masked,
+    ...privateKeys,
     ...values.filter(({ part, start }) => part !== "aws-id" || hasSecretKey || !isPublicKeyId(leadOf(text, start))),
   ];
 }

@@ -13,6 +13,8 @@ export interface FoundValue {
   part: Part;
   /** The variable or field that holds it. */
   name?: string;
+  /** Nothing in this text says that it is a secret. It is known from another. */
+  isUnmarked?: boolean;
   /** The runtime stored only its two ends. */
   isMasked?: boolean;
 }

@@ -114,7 +114,7 @@ export class KnownValues {
             found.has(value) || found.size >= MAX_PER_TEXT ? undefined : this.#parts.get(this.fingerprint(value));
           if (!part) continue;
           const spelling = plain === text || text.includes(value) ? value : encodeURIComponent(value.toWellFormed());
-          found.set(value, { value, spelling, start, kind: "secret", part });
+          found.set(value, { value, spelling, start, kind: "secret", part, isUnmarked: true });
         }
       });
     }

@@ -68,7 +68,7 @@ export function sumSightings(store: Store, id: string, rotatedAt: number | null)
   function addSends(row: SightingRow, file?: string): void {
     const [outcome, time, session] = [row.outcome ?? "unknown", formatTime(row.time), row.session];
     for (const destination of destinationsOf(row))
-      sent.set(`${outcome} ${destination} ${file}`, { destination, outcome, time, session, ...(file && { file }) });
+      sent.set(`${destination} ${outcome} ${file}`, { destination, outcome, time, session, ...(file && { file }) });
   }
   const firstRead = new Map<string, number>();
   let count = 0;
@@ -102,7 +102,10 @@ export function sumSightings(store: Store, id: string, rotatedAt: number | null)
     session_count: sessions.size,
     runtimes: [...runtimes].sort(),
     providers: [...providers].sort(),
-    sent_to: [...sent.values()].sort((a, b) => a.time.localeCompare(b.time)).slice(-MAX_SECRET_DETAILS),
+    sent_to: [...sent]
+      .sort(([aKey, a], [bKey, b]) => a.time.localeCompare(b.time) || aKey.localeCompare(bKey))
+      .map(([, send]) => send)
+      .slice(-MAX_SECRET_DETAILS),
   };
 }
 
