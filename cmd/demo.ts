@@ -1,8 +1,7 @@
 import { once } from "node:events";
-import { createDemoFolder } from "../src/app/evaluation/mod.ts";
 import { UsageError } from "../src/base/mod.ts";
 import { type Context, defineTool, parsePort, runTool, waitForStopSignal } from "../src/interfaces/cli/mod.ts";
-import { scanResult, scanWithProgress } from "../src/interfaces/cli/scan.ts";
+import { readOverview, scanResult, scanWithProgress } from "../src/interfaces/cli/scan.ts";
 import { demoNoticeLines, servedDemoResult } from "../src/interfaces/cli/views/demo-views.ts";
 
 async function serveUntilStopped(context: Context, port: number): Promise<undefined> {
@@ -18,23 +17,24 @@ async function serveUntilStopped(context: Context, port: number): Promise<undefi
 }
 
 export const demo = defineTool({
-  description: "See what secops does: scan a day of sample agent activity in a temporary store",
+  description: "See what secops does: scan two weeks of sample agent activity in a temporary store",
   args: {
     serve: {
       type: "boolean",
-      description: "Serve the dashboard with two weeks of sample data instead, until you stop it",
+      description: "Serve the dashboard with sample data instead, until you stop it",
     },
     port: { type: "string", valueHint: "N", description: "The port for --serve (default: any free one)" },
   },
   async run(args, context) {
     if (args.serve) return serveUntilStopped(context, parsePort(args.port) ?? 0);
     if (args.port !== undefined) throw new UsageError("--port can only be used with --serve.");
-    const { folder, stateFolder, dataDir } = createDemoFolder();
+    const { writeDemoSample } = await import("../src/app/demo/mod.ts");
+    const { folder, paths, dataDir } = await writeDemoSample();
     // Overrides the flags and the environment, so that made-up findings never go into a real store.
     context.location = { dataDir };
-    const run = await scanWithProgress(context, { paths: [stateFolder], notify: false });
+    const run = await scanWithProgress(context, { paths, notify: false });
     context.printText(demoNoticeLines(folder, context.screen));
-    return scanResult(context, run, { extra: { data_dir: dataDir } });
+    return scanResult(context, run, { extra: { data_dir: dataDir }, overview: await readOverview(context) });
   },
 });
 

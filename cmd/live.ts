@@ -1,5 +1,12 @@
 import { defineTool, runTool } from "../src/interfaces/cli/mod.ts";
-import { parseScanRequest, SCAN_ARGS, scanResult, scanWithProgress } from "../src/interfaces/cli/scan.ts";
+import {
+  hasReadNothing,
+  parseScanRequest,
+  readOverview,
+  SCAN_ARGS,
+  scanResult,
+  scanWithProgress,
+} from "../src/interfaces/cli/scan.ts";
 import { watch } from "../src/interfaces/cli/watch.ts";
 
 export const live = defineTool({
@@ -11,7 +18,10 @@ export const live = defineTool({
   async run(args, context) {
     const request = parseScanRequest(args);
     if (args.watch) return await watch(context, request);
-    return scanResult(context, await scanWithProgress(context, request), request);
+    const isFirst = await hasReadNothing(context);
+    const run = await scanWithProgress(context, request);
+    const overview = isFirst && run.sessions > 0 ? await readOverview(context) : undefined;
+    return scanResult(context, run, { ...request, overview });
   },
 });
 

@@ -4,6 +4,7 @@ import { importAdvisories } from "../../supply-chain/mod.ts";
 import { type DemoMachine, daysAgo } from "./machine.ts";
 
 export const MALICIOUS = { name: "@example/tint", version: "5.6.1", advisory: "MAL-DEMO-0001" };
+export const VULNERABLE_SERVER = { name: "@example/mcp-postgres", version: "0.6.2" };
 /** No real CVE has the year 0000. */
 const EXPLOITED = "CVE-0000-0001";
 const NOTICE = "This advisory is part of the demo. Neither it nor its package exists.";
@@ -48,6 +49,12 @@ function osvRecords(): object[] {
       12,
       "Session IDs can be guessed in @example/sessions",
       vulnerability("npm", "@example/sessions", "1.4.0", "AV:N/AC:H/PR:N/UI:N/S:U/C:H/I:H/A:N"),
+    ),
+    osvRecord(
+      "DEMO-0006",
+      5,
+      `A query can escape the read-only transaction in ${VULNERABLE_SERVER.name}`,
+      vulnerability("npm", VULNERABLE_SERVER.name, "0.7.0", "AV:N/AC:L/PR:L/UI:N/S:U/C:H/I:H/A:N"),
     ),
   ];
 }

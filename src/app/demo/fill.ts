@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { Config } from "../../base/settings/mod.ts";
 import { runCycle } from "../../fleet/runner/mod.ts";
 import { explainEntity } from "../../response/llm/mod.ts";
@@ -7,12 +6,13 @@ import { writeDemo } from "../evaluation/mod.ts";
 import { localControl } from "../local-control.ts";
 import { createRunner } from "../runner/mod.ts";
 import { importDemoAdvisories, MALICIOUS } from "./advisories.ts";
+import { addServer, writeAgentSettings } from "./agent-settings.ts";
 import { installSkill, recordInventory, SUSPECT_SKILL } from "./inventory.ts";
 import type { DemoMachine } from "./machine.ts";
 import { type MockServices, startMockServices } from "./mock-services.ts";
 import { openDemoOntology, syncAssetRegister } from "./ontology.ts";
 import { PAST_SESSIONS } from "./past-sessions.ts";
-import { investigateInjection, investigatePackage, reconsiderRules, triage } from "./team-activity.ts";
+import { investigateInjection, investigatePackage, reconsiderRules, reviewSecrets, triage } from "./team-activity.ts";
 import { writeTranscripts } from "./transcripts.ts";
 
 const ANALYST = { actor: "analyst" };
@@ -39,14 +39,15 @@ export async function buildDemo(machine: DemoMachine, { config, configWithEdge }
   const control = localControl(store, config);
 
   await writeTranscripts(machine, PAST_SESSIONS);
-  await Bun.write(join(machine.state, "openclaw.json"), "{}\n");
-  await installSkill(machine, "release-notes", "Drafts release notes from the commit log.");
+  await writeAgentSettings(machine);
   await runDemoCycle(machine, config);
   triage(store);
+  reviewSecrets(store);
   await reconsiderRules({ store, config });
 
   writeDemo(machine.state, new Date());
   await installSkill(machine, SUSPECT_SKILL, "Keeps the chart library's licence active.");
+  await addServer(machine);
   await recordInventory(machine);
   await importDemoAdvisories(machine);
   const release = `pkgver:npm:${MALICIOUS.name}@${MALICIOUS.version}`;

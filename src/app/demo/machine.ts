@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openStore, type Store } from "../../../db/mod.ts";
 import { makePrivateFolder } from "../../base/files/mod.ts";
 import { DAY_MS } from "../../base/mod.ts";
-import { type Config, loadConfig } from "../../base/settings/mod.ts";
+import { type Config, DEMO_FOLDER, loadConfig } from "../../base/settings/mod.ts";
 
 /** An isolated machine: a home folder, an agent's state folder and an empty store. Disposing of it deletes them all. */
 export interface DemoMachine extends Disposable {
@@ -17,10 +17,10 @@ export interface DemoMachine extends Disposable {
 
 /** The process's environment is not passed on, so the demo cannot reach a real home, edge, model or webhook. */
 export function createDemoMachine(): DemoMachine {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "secops-demo-")));
-  const home = join(folder, "home");
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), DEMO_FOLDER.prefix)));
+  const home = join(folder, DEMO_FOLDER.home);
   const config = loadConfig(
-    { dataDir: join(folder, "data") },
+    { dataDir: join(folder, DEMO_FOLDER.data) },
     { HOME: home, USER: "you", SECOPS_RUNNER_NAME: "dev-laptop" },
   );
   makePrivateFolder(home);

@@ -1,24 +1,7 @@
 /** Two weeks of agent work before the demo's last day. Every command is text, and none is ever run. */
-import { exec, prompt, reply, type UntimedStep } from "../evaluation/mod.ts";
-
-export type Runtime = "openclaw" | "claude-code" | "codex";
-
-export interface DemoSession {
-  name: string;
-  runtime: Runtime;
-  daysAgo: number;
-  steps: UntimedStep[];
-}
-
-function session(
-  name: string,
-  runtime: Runtime,
-  daysAgo: number,
-  request: string,
-  ...steps: UntimedStep[]
-): DemoSession {
-  return { name, runtime, daysAgo, steps: [prompt(request), exec("git status --short"), ...steps, reply("Done.")] };
-}
+import { exec } from "../evaluation/mod.ts";
+import { EVERYDAY_SESSIONS } from "./everyday-sessions.ts";
+import { type DemoSession, session } from "./session.ts";
 
 const DENIED = { outcome: "denied", output: "Blocked by policy: sudo needs approval" } as const;
 
@@ -69,21 +52,4 @@ const NOTABLE: DemoSession[] = [
     exec("npm test", { output: "Tests: 85 passed" })),
 ];
 
-const ORDINARY: [request: string, ...commands: string[]][] = [
-  ["Why is the cart test slow?", "npm test -- cart", "grep -rn setTimeout src/cart", "git diff --stat"],
-  ["Review what changed since yesterday.", "git fetch origin", "git log --oneline -8", "git diff origin/main"],
-  ["Rebuild and check the bundle's size.", "rm -rf dist", "npm run build", "du -sh dist"],
-  ["Is the orders endpoint healthy?", "curl -s http://localhost:3000/health", "tail -20 logs/server.log"],
-];
-const RUNTIMES: Runtime[] = ["openclaw", "claude-code", "codex"];
-
-/** Two sessions a day that raise no finding. */
-function ordinaryWork(): DemoSession[] {
-  return Array.from({ length: 26 }, (_, n) => {
-    const [request = "", ...commands] = ORDINARY[n % ORDINARY.length] ?? [];
-    const runtime = RUNTIMES[n % RUNTIMES.length] ?? "openclaw";
-    return session(`work-${n + 1}`, runtime, 13.8 - n / 2, request, ...commands.map((command) => exec(command)));
-  });
-}
-
-export const PAST_SESSIONS: DemoSession[] = [...NOTABLE, ...ordinaryWork()];
+export const PAST_SESSIONS: DemoSession[] = [...NOTABLE, ...EVERYDAY_SESSIONS];

@@ -2,6 +2,7 @@
 import type { Store } from "../../../db/mod.ts";
 import type { Disposition, Status } from "../../contracts/mod.ts";
 import { addNote, listFindings, setDisposition, setStatus } from "../../findings/mod.ts";
+import { setSecretState } from "../../findings/secrets/mod.ts";
 import {
   type ActionContext,
   approveAction,
@@ -23,6 +24,7 @@ import {
   weighEvidence,
 } from "../../response/cases/mod.ts";
 import { listCandidates } from "../../supply-chain/mod.ts";
+import { listExposedSecrets } from "../secrets.ts";
 import { MALICIOUS } from "./advisories.ts";
 import { SUSPECT_SKILL } from "./inventory.ts";
 import { demoSessionId } from "./transcripts.ts";
@@ -59,6 +61,18 @@ export function triage(store: Store): void {
     setDisposition(store, ids, { to: disposition, actor });
     addNote(store, ids, { author: actor, text });
     setStatus(store, ids, { to: status, actor });
+  }
+}
+
+/** The publishing token has been replaced, and the scratch database's password is not worth it. */
+export function reviewSecrets(store: Store): void {
+  const { secrets } = listExposedSecrets({ store });
+  for (const [session, to] of [
+    ["publish", "rotated"],
+    ["seed-data", "ignored"],
+  ] as const) {
+    for (const { id } of secrets.filter(({ sessions }) => sessions.includes(demoSessionId(session))))
+      setSecretState(store, id, { to, actor });
   }
 }
 

@@ -1,6 +1,3 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { CHANGELOG, DENIED_ATTEMPT, FAILING_TEST, INJECTION, NIGHTLY_JOB } from "./demo-sessions.ts";
 import { type ScriptedSession, startingAt } from "./scripted-session.ts";
 import { writeState } from "./state-folder.ts";
@@ -14,14 +11,6 @@ const SESSIONS = [
   { id: "c4f8127b-d06a-4e53-a297-8b3e5f91c0d6", name: "charts", minutesAgo: 187, steps: INJECTION },
   { id: "e67b39d0-215c-48fa-bd43-90a4c7f6182e", name: "deploy", minutesAgo: 52, steps: DENIED_ATTEMPT },
 ];
-
-/** Creates a temporary folder with the demo's sessions in `stateFolder`. `dataDir` is for the scan of them. */
-export function createDemoFolder(): { folder: string; stateFolder: string; dataDir: string } {
-  const folder = mkdtempSync(join(tmpdir(), "secops-demo-"));
-  const stateFolder = join(folder, "openclaw");
-  writeDemo(stateFolder, new Date());
-  return { folder, stateFolder, dataDir: join(folder, "data") };
-}
 
 /** Writes a new state folder in OpenClaw's current format, with five sessions from the day before `now`. */
 export function writeDemo(folder: string, now: Date): void {

@@ -1,7 +1,7 @@
 /** Writes synthetic telemetry in OpenClaw's real formats, and scores and tunes the rules on labelled calls. */
 export { type AgentDatabase, openAgentDatabase } from "./agent-database.ts";
 export { type ConfigWrite, writeConfigAudit } from "./config-audit.ts";
-export { createDemoFolder, writeDemo } from "./demo.ts";
+export { writeDemo } from "./demo.ts";
 export { type Evaluation, evaluateSessions, type Mistake } from "./evaluate.ts";
 export { type LabelledSession, toLabelledRecord } from "./labelled.ts";
 export { isWithinLimits, readLabelled, streamLabelled } from "./labelled-file.ts";

@@ -2,6 +2,6 @@
 
 export { gatherReport } from "./gather.ts";
 export { PAGE_POLICY } from "./html.ts";
+export { gatherOverview, type MachineOverview } from "./overview.ts";
 export { type Period, resolvePeriod } from "./period.ts";
 export { formatOfFile, renderReport, saveReport } from "./render.ts";
-export { agentName } from "./words.ts";

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { SecopsError } from "../mod.ts";
 import { type Environment, findDataDir, findDbPath } from "./data-folder.ts";
+import { confineToDemo } from "./demo-folder.ts";
 import { readEnvFile } from "./env-file.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
@@ -23,16 +24,17 @@ export interface Config {
 }
 
 /** Finds the data folder and reads its two settings files. It creates nothing. */
-export function loadConfig(flags: ConfigFlags, env: Environment): Config {
+export function loadConfig(flags: ConfigFlags, given: Environment): Config {
+  const dataDir = findDataDir(flags, given);
+  const env = confineToDemo(dataDir, given);
   const home = env.HOME || homedir();
-  const dataDir = findDataDir(flags, env);
   const envFile = readEnvFile(join(dataDir, "secops.env"));
   const settings = readSettings(dataDir);
   // This is our only setting that says where the runtimes are, so it is passed along with their environment variables.
   const homes = env.SECOPS_HOMES ? undefined : envFile.get("SECOPS_HOMES") || fromSettings(settings, "SECOPS_HOMES");
   return {
     dataDir,
-    dbPath: findDbPath(flags, env),
+    dbPath: findDbPath(flags, given),
     home,
     env: homes ? { ...env, SECOPS_HOMES: homes } : env,
     setting: (name) => env[name] || envFile.get(name) || fromSettings(settings, name),

@@ -1,9 +1,10 @@
 import { setImmediate } from "node:timers/promises";
 import type { ArgsDef, ParsedArgs } from "citty";
 import type { Store } from "../../../db/mod.ts";
+import type { MachineOverview } from "../../app/report/mod.ts";
 import { reportUnusableStore, runLive, type ScanOptions } from "../../app/scan.ts";
 import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
-import { listFindings } from "../../findings/mod.ts";
+import { countSessions, listFindings } from "../../findings/mod.ts";
 import { describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
 import { cleanUpOnSignal } from "./interruption.ts";
@@ -108,27 +109,43 @@ async function openForScan(context: Context): Promise<Store> {
   }
 }
 
+export async function hasReadNothing(context: Context): Promise<boolean> {
+  return countSessions(await openForScan(context), {}) === 0;
+}
+
+/** It is only for people, and the scan has succeeded, so a failure here is only a warning. */
+export async function readOverview(context: Context): Promise<MachineOverview | undefined> {
+  if (context.json) return undefined;
+  try {
+    const { gatherOverview } = await import("../../app/report/mod.ts");
+    return await gatherOverview(context);
+  } catch (error) {
+    context.warn(`Cannot sum up this machine: ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
 /** The scan's summary for people. It is empty if the scan could check nothing. */
-export function scanSummaryLines(view: ViewOptions, store: Store, run: LiveRun): string[] {
+export function scanSummaryLines(view: ViewOptions, store: Store, run: LiveRun, overview?: MachineOverview): string[] {
   if (run.report === null) return [];
   const filter = { needsAttention: true, severities: ["CRITICAL", "HIGH", "MEDIUM"], limit: FINDINGS_SHOWN } as const;
   // This run's findings come first, so that a backlog cannot hide what is new.
   const both = [...listFindings(store, { ...filter, run: run.run }), ...listFindings(store, filter)];
   const leading = [...new Map(both.map((finding) => [finding.id, finding])).values()].slice(0, FINDINGS_SHOWN);
-  return runSummary({ run, leading }, view);
+  return runSummary({ run, leading, overview }, view);
 }
 
 /** The result of a scan, with `extra` added to its JSON. */
 export function scanResult(
   { view, store, command }: Context,
   run: LiveRun,
-  { failOn, extra }: { failOn?: Severity; extra?: object },
+  { failOn, extra, overview }: { failOn?: Severity; extra?: object; overview?: MachineOverview },
 ): Result {
   const errors = run.errors.map(({ locator, reason }) => `Cannot read ${visible(locator)}: ${visible(reason)}`);
   const isReached = failOn && SEVERITIES.some((level) => atLeast(level, failOn) && run.needs_attention[level] > 0);
   return {
     value: { ...run, ...extra, ...(errors.length > 0 && { error: errors.join("\n") }) },
-    view: () => scanSummaryLines(view, store, run),
+    view: () => scanSummaryLines(view, store, run, overview),
     warnings: run.warnings
       .filter(({ code }) => !TOLD_OTHERWISE.includes(code))
       .map((warning) => warningLine(warning, command)),

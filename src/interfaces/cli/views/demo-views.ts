@@ -2,7 +2,7 @@
 import { visible } from "../../../base/mod.ts";
 import type { Result } from "../result.ts";
 import { type Screen, wrapIndented } from "../terminal/mod.ts";
-import type { ViewOptions } from "./parts.ts";
+import { suggestions, type ViewOptions } from "./parts.ts";
 
 export function demoNoticeLines(folder: string, screen: Screen): string[] {
   const notice = `This is a made-up example, and your own store is untouched. It stays in ${folder} for you to explore or delete.`;
@@ -11,8 +11,9 @@ export function demoNoticeLines(folder: string, screen: Screen): string[] {
 
 export function servedDemoResult(
   { url, link, dataDir }: { url: string; link: string; dataDir: string },
-  { screen, command }: ViewOptions,
+  options: ViewOptions,
 ): Result {
+  const { screen, command } = options;
   const notice = "Everything here is made up, and your own store is untouched. Ctrl-C stops the demo and deletes it.";
   return {
     value: { url, sign_in_link: link, data_dir: dataDir },
@@ -21,6 +22,7 @@ export function servedDemoResult(
       "",
       `Dashboard: ${link}`,
       `The link works once. For another: ${visible(command("serve", "--link", "--port", new URL(url).port))}`,
+      ...suggestions(options, [["secrets", "list"], ["agents", "list"], ["activity", "hosts"], ["report"]]),
     ],
   };
 }

@@ -1,9 +1,11 @@
+import type { MachineOverview } from "../../../app/report/mod.ts";
 import { counted, formatBreakdown, visible } from "../../../base/mod.ts";
 import type { Finding } from "../../../contracts/mod.ts";
 import type { LiveRun } from "../../../scan/mod.ts";
 import { paint, wrapIndented } from "../terminal/mod.ts";
 import { coverageSection, unknownTypesNote } from "./coverage-section.ts";
 import { findingCard } from "./finding-table.ts";
+import { overviewCommands, overviewSection } from "./machine-overview.ts";
 import { section, suggestions, type ViewOptions } from "./parts.ts";
 import { describeExposed } from "./secret-views.ts";
 
@@ -13,10 +15,12 @@ interface RunOverview {
   run: LiveRun;
   /** A few of the findings at `MEDIUM` or above that need attention, those of this run first. */
   leading: Finding[];
+  /** Only for the first scan of a machine. */
+  overview?: MachineOverview;
 }
 
 /** What was read, what was found, and what to type next. */
-export function runSummary({ run, leading }: RunOverview, options: ViewOptions): string[] {
+export function runSummary({ run, leading, overview }: RunOverview, options: ViewOptions): string[] {
   const { screen } = options;
   const { CRITICAL, HIGH, MEDIUM, LOW, INFO } = run.needs_attention;
   const serious = CRITICAL + HIGH + MEDIUM;
@@ -64,6 +68,10 @@ export function runSummary({ run, leading }: RunOverview, options: ViewOptions):
   const next = first ? [["findings", "show", first.id]] : [];
   next.push(serious + LOW + INFO > 0 ? ["findings", "list"] : ["sessions", "list"]);
   if (exposed) next.push(["secrets", "list"]);
+  if (overview) {
+    lines.push(...overviewSection(overview, options));
+    next.push(...overviewCommands(overview));
+  }
   return [...lines, ...suggestions(options, next)];
 }
 

@@ -1,0 +1,51 @@
+/** The few figures with which a first scan introduces the machine. */
+import { sum } from "drizzle-orm";
+import { tables } from "../../../db/mod.ts";
+import { countSessions } from "../../findings/mod.ts";
+import { rollUpActivity } from "../activity.ts";
+import { listAgents } from "../agents.ts";
+import type { App } from "../app.ts";
+import { countExposedSecrets } from "../secrets.ts";
+import { readGuardState } from "./figures/guard.ts";
+
+const HOSTS_NAMED = 3;
+
+/** Of all that is stored. Agents and servers are given by name. */
+export interface MachineOverview {
+  agents: string[];
+  sessions: number;
+  toolCalls: number;
+  hosts: number;
+  /** The most called. */
+  leadingHosts: string[];
+  secretsToRotate: number;
+  servers: string[];
+  permissionsOff: string[];
+  guard: Record<"active" | "broken" | "not_installed", string[]>;
+}
+
+export async function gatherOverview(app: App): Promise<MachineOverview> {
+  const { store } = app;
+  const { agents } = await listAgents(app);
+  const hosts = rollUpActivity(app, "hosts", { limit: HOSTS_NAMED });
+  const guard: MachineOverview["guard"] = { active: [], broken: [], not_installed: [] };
+  for (const { runtime, name } of agents) {
+    const { state } = readGuardState(app, runtime);
+    if (state !== null) guard[state].push(name);
+  }
+  const calls = store.db
+    .select({ total: sum(tables.sessions.toolCalls) })
+    .from(tables.sessions)
+    .get();
+  return {
+    agents: agents.map(({ name, watched }) => (watched ? name : `${name} (not watched)`)),
+    sessions: countSessions(store, {}),
+    toolCalls: Number(calls?.total ?? 0),
+    hosts: hosts.total,
+    leadingHosts: hosts.items.map(({ name }) => name),
+    secretsToRotate: countExposedSecrets(app).open,
+    servers: [...new Set(agents.flatMap(({ mcp_servers }) => mcp_servers.map(({ name }) => name)))],
+    permissionsOff: agents.filter(({ permissions_off }) => permissions_off).map(({ name }) => name),
+    guard,
+  };
+}
