@@ -30,6 +30,7 @@ ol, ul { padding-left: 1.4rem; }
 li + li { margin-top: 0.35rem; }
 code { font: 0.88em ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace; }
 p code, li code { padding: 0.1em 0.3em; border-radius: 4px; background: var(--panel); }
+ol code { display: block; padding: 0; background: none; color: var(--muted); }
 strong { font-weight: 600; }
 .note { color: var(--muted); font-size: 0.9em; }
 .critical { color: var(--critical); } .high { color: var(--high); } .medium { color: var(--medium); }

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { renderHtml } from "../../../src/app/report/html.ts";
 import { renderMarkdown } from "../../../src/app/report/markdown.ts";
 import { markdownCode, quoteMarkdown } from "../../../src/base/mod.ts";
