@@ -16,6 +16,8 @@ const SERVERS = {
 };
 const LATER_SERVERS = { browser: { command: "npx", args: ["-y", "@example/mcp-browser@0.8.1"] } };
 
+const OPENCLAW = { tools: { exec: { security: "allowlist", ask: "on-miss" } } };
+
 const CLAUDE_CODE = {
   permissions: { defaultMode: "acceptEdits" },
   hooks: { PostToolUse: [{ matcher: "Edit|Write", hooks: [{ type: "command", command: "npm run format" }] }] },
@@ -45,7 +47,7 @@ function writeJson(path: string, value: object): Promise<number> {
 /** What the first scan finds. */
 export async function writeAgentSettings(machine: DemoMachine): Promise<void> {
   const { home } = machine.config;
-  await writeJson(join(machine.state, "openclaw.json"), {});
+  await writeJson(join(machine.state, "openclaw.json"), OPENCLAW);
   await installSkill(machine, "release-notes", "Drafts release notes from the commit log.");
   await writeJson(join(home, ".claude.json"), { mcpServers: SERVERS });
   await writeJson(join(home, ".claude/settings.json"), CLAUDE_CODE);

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { formatTime } from "../../base/mod.ts";
 import { MAX_REPORT_ITEMS, type PeriodReport } from "../../contracts/mod.ts";
+import { withSnapshot } from "../../findings/activity/mod.ts";
 import { readReach, rollUpActivity } from "../activity.ts";
 import { listAgents } from "../agents.ts";
 import type { App } from "../app.ts";
@@ -23,9 +24,9 @@ function gatherNames(app: App, rollup: "hosts" | "packages", period: Period): Pe
 export async function gatherReport(app: App, period: Period, now = Date.now()): Promise<PeriodReport> {
   const { store, config } = app;
   const { agents } = await listAgents(app);
-  return store.read(() => {
+  return withSnapshot(store, config.home, (snapshot) => {
     const reach = readReach(app);
-    const { activity, byRuntime } = gatherActivity(store, period, { reach, now });
+    const { activity, byRuntime } = gatherActivity(snapshot, period, { reach, now });
     const runtimes = new Set([...agents.map(({ runtime }) => runtime), ...byRuntime.keys()]);
     const guards = new Map(Array.from(runtimes, (runtime) => [runtime, readGuardState(app, runtime)]));
     const figures = {
@@ -37,7 +38,7 @@ export async function gatherReport(app: App, period: Period, now = Date.now()): 
       agents: gatherAgents(agents, period, { byRuntime, guards }),
       activity,
       findings: gatherFindings(store, period),
-      guard: gatherGuard(app, period),
+      guard: gatherGuard(app, snapshot, period),
       secrets: gatherSecrets(app, period),
       hosts: gatherNames(app, "hosts", period),
       packages: gatherNames(app, "packages", period),

@@ -1,6 +1,7 @@
 /** Every call, and not only those of findings: an index of the stored events, and searches and totals over it. */
 
 export { updateActivityIndex } from "./block-store.ts";
+export { forEachCall } from "./each-call.ts";
 export type { ActivityFilter } from "./filter.ts";
 export { parseHost } from "./hosts.ts";
 export { parseIndicators } from "./indicator-list.ts";

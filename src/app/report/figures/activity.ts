@@ -1,7 +1,7 @@
 /** The period's sessions and calls: by runtime, by project and over time. */
-import type { Store } from "../../../../db/mod.ts";
 import { compareText, DAY_MS, formatTime, HOUR_MS } from "../../../base/mod.ts";
 import { MAX_REPORT_ITEMS, type PeriodReport, type Reach } from "../../../contracts/mod.ts";
+import { forEachCall, type Snapshot } from "../../../findings/activity/mod.ts";
 import type { Period } from "../period.ts";
 
 const MAX_BUCKETS = 50;
@@ -18,21 +18,15 @@ interface Axis {
   length: number;
 }
 
-interface Row {
-  session: number | null;
+interface SessionRow {
+  id: number;
   runtime: string;
   project: string | null;
-  bucket: number;
-  calls: number;
+  first_seen: number;
+  last_seen: number;
 }
 
-/** One row for each session and bucket in which it did anything. Only the threads of the period's sessions are read. */
-const ROWS = `
-  SELECT session_id AS session, threads.runtime, project, max(0, min((time - $start) / $size, $last)) AS bucket,
-    sum(counted) AS calls
-  FROM threads LEFT JOIN sessions ON sessions.id = session_id CROSS JOIN events ON thread_id = threads.id
-  WHERE (session_id IS NULL OR (last_seen >= $since AND first_seen < $until)) AND time >= $since AND time < $until
-  GROUP BY session_id, threads.runtime, bucket`;
+const SESSIONS = "SELECT id, runtime, project, first_seen, last_seen FROM sessions WHERE last_seen >= ?";
 
 /** Buckets start on the hour, or at midnight in UTC. A long period starts with the first call that is stored. */
 function chooseAxis(since: number, end: number, { from }: Reach): Axis {
@@ -45,28 +39,31 @@ function chooseAxis(since: number, end: number, { from }: Reach): Axis {
 }
 
 export function gatherActivity(
-  { sqlite }: Store,
-  { since, until }: Period,
+  snapshot: Snapshot,
+  { since, until = Infinity }: Period,
   { reach, now }: { reach: Reach; now: number },
 ): { activity: PeriodReport["activity"]; byRuntime: Map<string, Totals> } {
-  const { start, size, length } = chooseAxis(since, Math.max(since + 1, Math.min(until ?? now, now)), reach);
+  const { start, size, length } = chooseAxis(since, Math.max(since + 1, Math.min(until, now)), reach);
   const buckets = Array.from({ length }, () => new Map<string, number>());
   const [byRuntime, byProject] = [new Map<string, Totals>(), new Map<string | null, Totals>()];
-  const all = { sessions: 0, tool_calls: 0 };
   const empty = (): Totals => ({ sessions: 0, tool_calls: 0 });
-  const bounds = { start, size, last: length - 1, since, until: until ?? Number.MAX_SAFE_INTEGER };
+  const all = empty();
+  const callsBySession = new Map<number, number>();
+  forEachCall(snapshot, { since, until }, (time, runtime, session) => {
+    const bucket = buckets[Math.min(Math.floor((time - start) / size), length - 1)];
+    bucket?.set(runtime, (bucket.get(runtime) ?? 0) + 1);
+    byRuntime.getOrInsertComputed(runtime, empty).tool_calls++;
+    callsBySession.set(session, (callsBySession.get(session) ?? 0) + 1);
+    all.tool_calls++;
+  });
 
-  let previous: number | null = null;
-  for (const { session, runtime, project, bucket, calls } of sqlite.query<Row, typeof bounds>(ROWS).iterate(bounds)) {
-    const isAnother = session !== null && session !== previous;
-    previous = session;
-    if (!isAnother && calls === 0) continue;
-    const own = [byRuntime.getOrInsertComputed(runtime, empty), byProject.getOrInsertComputed(project, empty)];
-    for (const totals of [all, ...own]) {
-      totals.sessions += Number(isAnother);
-      totals.tool_calls += calls;
-    }
-    if (calls > 0) buckets[bucket]?.set(runtime, (buckets[bucket].get(runtime) ?? 0) + calls);
+  // A session counts if it began, ended or made a call in the period.
+  for (const row of snapshot.store.sqlite.query<SessionRow, [number]>(SESSIONS).iterate(since)) {
+    const calls = callsBySession.get(row.id) ?? 0;
+    if (calls === 0 && ![row.first_seen, row.last_seen].some((time) => time >= since && time < until)) continue;
+    const project = byProject.getOrInsertComputed(row.project, empty);
+    project.tool_calls += calls;
+    for (const totals of [all, project, byRuntime.getOrInsertComputed(row.runtime, empty)]) totals.sessions++;
   }
 
   const projects = Array.from(byProject, ([name, totals]) => ({ name, ...totals })).sort(

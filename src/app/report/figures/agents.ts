@@ -1,13 +1,19 @@
 import { compareText } from "../../../base/mod.ts";
 import type { Agent, ReportAgent } from "../../../contracts/mod.ts";
+import { CONFIGURATION_FORMATS } from "../../../runtimes/mod.ts";
 import type { Period } from "../period.ts";
 import { agentName } from "../words.ts";
 import type { Totals } from "./activity.ts";
 import type { GuardState } from "./guard.ts";
 
-function hasPermissionsOff({ permissions_off, modes, session_modes }: Agent, { since }: Period): boolean {
+/** Sessions that ran with permissions off count only if one has been active since the period began. */
+function hasPermissionsOff(agent: Agent, { since }: Period): boolean {
+  const { permissions_off, modes, session_modes, default_permission_mode: byDefault, runtime } = agent;
   const sessions = session_modes.filter(({ off }) => off);
-  if (sessions.length === 0 || modes.some(({ kind, off }) => off && kind === "permission")) return permissions_off;
+  const isSet =
+    modes.some(({ kind, off }) => off && kind === "permission") ||
+    (byDefault !== null && CONFIGURATION_FORMATS.get(runtime)?.isOff(byDefault));
+  if (sessions.length === 0 || isSet) return permissions_off;
   return sessions.some(({ last_seen }) => Date.parse(last_seen) >= since);
 }
 

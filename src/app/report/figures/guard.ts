@@ -7,9 +7,10 @@ import {
   type ReportAgent,
   RUNTIME_NAMES,
 } from "../../../contracts/mod.ts";
+import { countCalls, type Snapshot } from "../../../findings/activity/mod.ts";
 import { hasHookInForce } from "../../../guard/install/mod.ts";
 import { readGuardHealth } from "../../../scan/mod.ts";
-import { rollUpActivity, searchActivity } from "../../activity.ts";
+import { searchActivity } from "../../activity.ts";
 import type { App } from "../../app.ts";
 import type { Period } from "../period.ts";
 
@@ -31,16 +32,13 @@ export function readGuardState({ store, config }: App, runtime: string): GuardSt
   }
 }
 
-export function gatherGuard(app: App, period: Period): PeriodReport["guard"] {
-  function countCalls(decision: GuardDecision): number {
-    const { items } = rollUpActivity(app, "tools", { ...period, guard: [decision], limit: 1_000_000 });
-    return items.reduce((total, { calls }) => total + calls, 0);
-  }
+export function gatherGuard(app: App, snapshot: Snapshot, period: Period): PeriodReport["guard"] {
+  const count = (decision: GuardDecision): number => countCalls(snapshot, { ...period, guard: [decision] }, Infinity);
   return {
-    blocked: countCalls("blocked"),
-    asked: countCalls("asked"),
-    would_block: countCalls("would_block"),
-    allowed: countCalls("allowed"),
+    blocked: count("blocked"),
+    asked: count("asked"),
+    would_block: count("would_block"),
+    allowed: count("allowed"),
     items: searchActivity(app, { ...period, guard: ["blocked"] }, { limit: MAX_REPORT_ITEMS }).items,
   };
 }
