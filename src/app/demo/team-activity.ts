@@ -72,7 +72,7 @@ export function reviewSecrets(store: Store): void {
     ["seed-data", "ignored"],
   ] as const) {
     for (const { id } of secrets.filter(({ sessions }) => sessions.includes(demoSessionId(session))))
-      setSecretState(store, id, { to, actor });
+      store.write(() => setSecretState(store, id, { to, actor }));
   }
 }
 
