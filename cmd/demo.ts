@@ -28,11 +28,12 @@ export const demo = defineTool({
   async run(args, context) {
     if (args.serve) return serveUntilStopped(context, parsePort(args.port) ?? 0);
     if (args.port !== undefined) throw new UsageError("--port can only be used with --serve.");
-    const { writeDemoSample } = await import("../src/app/demo/mod.ts");
+    const { reviewSecrets, writeDemoSample } = await import("../src/app/demo/mod.ts");
     const { folder, paths, dataDir } = await writeDemoSample();
     // Overrides the flags and the environment, so that made-up findings never go into a real store.
     context.location = { dataDir };
     const run = await scanWithProgress(context, { paths, notify: false });
+    reviewSecrets(context.store);
     context.printText(demoNoticeLines(folder, context.screen));
     return scanResult(context, run, { extra: { data_dir: dataDir }, overview: await readOverview(context) });
   },

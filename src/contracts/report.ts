@@ -67,8 +67,17 @@ const FindingsSchema = Type.Object(
     suppressed: count("Matches that the policy silenced"),
     items: list(
       Type.Object({
-        ...Type.Pick(FindingSchema, ["id", "title", "severity", "status", "disposition", "runtime", "last_seen"])
-          .properties,
+        ...Type.Pick(FindingSchema, [
+          "id",
+          "title",
+          "attempt",
+          "blocked",
+          "severity",
+          "status",
+          "disposition",
+          "runtime",
+          "last_seen",
+        ]).properties,
         needs_attention: Type.Boolean(),
       }),
       "Those that need attention first, then by severity",
@@ -93,12 +102,12 @@ const NamesSchema = Type.Object({
 });
 
 const ServersSchema = Type.Object({
-  total: count("The MCP servers that are configured, were called or came in the period, once for each agent"),
+  total: count("The MCP servers that are configured, were called or came in the period"),
   total_new: count("How many a scan found added in the period. Those of the first scan are not new"),
   items: list(
     Type.Object({
       name: Type.String(),
-      runtime: Type.String(),
+      runtimes: Type.Array(Type.String(), { description: "The agents that have it under this name" }),
       runs: Type.Union([Type.String(), Type.Null()], { description: "Its package, URL or command" }),
       last_used: NullableText,
       change: orNull(Type.Object({ kind: oneOf(["added", "changed"]), time: Type.String() })),

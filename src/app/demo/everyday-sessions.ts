@@ -70,7 +70,7 @@ const EXPOSURES: DemoSession[] = [
   session("publish", "codex", 9.6, `Publishing fails. Is this token the problem? ${KEYS.npm}`,
     exec("npm view @example/money version", { output: "3.1.0" })),
   inProject("reports", session("seed-data", "codex", 6.6, "Load the sample orders into the scratch database.",
-    exec(`psql postgres://seed:${KEYS.databasePassword}@localhost/scratch -f fixtures/orders.sql`, { output: "INSERT 0 40" }))),
+    exec(`PGPASSWORD=${KEYS.databasePassword} psql -h localhost scratch -f fixtures/orders.sql`, { output: "INSERT 0 40" }))),
   session("refunds", "claude-code", 3.7, "Refunds fail in production. The settings are attached.",
     attach(`${HOME}/shop/deploy/payments.yaml`, `currency: GBP\nstripe_key: ${KEYS.stripe}\n`),
     exec("grep -rn refund src/payments", { output: "src/payments/refund.ts:4" })),

@@ -3,3 +3,4 @@ export { fillDemo } from "./fill.ts";
 export { createDemoMachine, type DemoMachine } from "./machine.ts";
 export { writeDemoSample } from "./sample.ts";
 export { serveDemo } from "./serve.ts";
+export { reviewSecrets } from "./team-activity.ts";

@@ -1,6 +1,7 @@
 /** The few figures with which a first scan introduces the machine. */
 import { sum } from "drizzle-orm";
 import { tables } from "../../../db/mod.ts";
+import type { SecretCounts } from "../../contracts/mod.ts";
 import { countSessions } from "../../findings/mod.ts";
 import { rollUpActivity } from "../activity.ts";
 import { listAgents } from "../agents.ts";
@@ -18,7 +19,7 @@ export interface MachineOverview {
   hosts: number;
   /** The most called. */
   leadingHosts: string[];
-  secretsToRotate: number;
+  secrets: SecretCounts;
   servers: string[];
   permissionsOff: string[];
   guard: Record<"active" | "broken" | "not_installed", string[]>;
@@ -43,7 +44,7 @@ export async function gatherOverview(app: App): Promise<MachineOverview> {
     toolCalls: Number(calls?.total ?? 0),
     hosts: hosts.total,
     leadingHosts: hosts.items.map(({ name }) => name),
-    secretsToRotate: countExposedSecrets(app).open,
+    secrets: countExposedSecrets(app),
     servers: [...new Set(agents.flatMap(({ mcp_servers }) => mcp_servers.map(({ name }) => name)))],
     permissionsOff: agents.filter(({ permissions_off }) => permissions_off).map(({ name }) => name),
     guard,

@@ -50,6 +50,7 @@ th { border-color: var(--line-strong); color: var(--muted); font-weight: 500; ov
 th:last-child, td:last-child { padding-right: 0; }
 td.short, td.number { white-space: nowrap; }
 td.long { min-width: 9rem; }
+td.number { width: 6.5rem; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 .number + :not(.number) { padding-left: 1rem; }
 tr, figure, li, .figures { break-inside: avoid; }
@@ -85,7 +86,7 @@ figure { margin: 0; }
   thead { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
   table, tbody, tr { display: block; }
   tr { padding: 0.55rem 0; border-top: 1px solid var(--line); }
-  td, td.number, .number + :not(.number) { display: grid; grid-template-columns: 6.5rem 1fr; gap: 0.6rem; padding: 0.1rem 0; border: 0; text-align: left; }
+  td, td.number, .number + :not(.number) { display: grid; grid-template-columns: 6.5rem 1fr; gap: 0.6rem; width: auto; padding: 0.1rem 0; border: 0; text-align: left; }
   td::before { content: attr(data-label); color: var(--muted); }
   td:has(> span:empty) { display: none; }
 }

@@ -11,10 +11,12 @@ function listLeading(store: Store, period: Period): Findings["items"] {
   // The second listing repeats findings of the first, but never so many that it cannot fill the list.
   for (const needsAttention of [true, false]) {
     for (const finding of listFindings(store, { ...period, needsAttention, limit: MAX_REPORT_ITEMS })) {
-      const { id, title, severity, status, disposition, runtime, last_seen } = finding;
+      const { id, title, attempt, blocked, severity, status, disposition, runtime, last_seen } = finding;
       items.getOrInsert(id, {
         id,
         title,
+        attempt,
+        blocked,
         severity,
         status,
         disposition,

@@ -3,6 +3,7 @@ import { readNumber, type Store } from "../../../../db/mod.ts";
 import { counted, HOUR_MS } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
 import type { Agent, PeriodReport, ReportGap } from "../../../contracts/mod.ts";
+import { countUnsearchedSessions } from "../../../findings/secrets/mod.ts";
 import { describeWithheldCalls, readCoverage } from "../../../scan/mod.ts";
 import { describeWarning, readDetailedWarnings } from "../../../warnings/mod.ts";
 import type { App } from "../../app.ts";
@@ -55,6 +56,7 @@ function agentGaps(agents: Agent[]): Gap[] {
 /** The store does not count these by time. */
 function recordGaps(store: Store): Gap[] {
   const [unread, withheld] = [readNumber(store, "unread_records"), readNumber(store, "withheld_calls")];
+  const unsearched = countUnsearchedSessions(store);
   const languages = readCoverage(store).unanalysed_calls.map(
     ({ language, count }) => `${counted(count, "call")} in ${language}`,
   );
@@ -64,6 +66,10 @@ function recordGaps(store: Store): Gap[] {
       unread > 0 && `Scans have skipped ${counted(unread, "record")} so far, which no rule has checked.`,
     ],
     ["withheld_calls", withheld > 0 && `${describeWithheldCalls(withheld)}.`],
+    [
+      "unsearched_sessions",
+      unsearched > 0 && `${counted(unsearched, "session")} from an earlier release could not be searched for secrets.`,
+    ],
     [
       "unanalysed_calls",
       languages.length > 0 && `Some languages are not analysed. So far: ${listOf(languages, MAX_NAMED)}.`,

@@ -15,12 +15,22 @@ function changeIn({ since, until = Infinity }: Period, row: ConfiguredItemRow): 
   return { kind: "changed", time: formatTime(row.changedAt) };
 }
 
+/** One server that two agents have. It is new if it is new to either. */
+function merge(a: Server, b: Server): Server {
+  return {
+    ...a,
+    runtimes: [...a.runtimes, ...b.runtimes],
+    last_used: (a.last_used ?? "") > (b.last_used ?? "") ? a.last_used : b.last_used,
+    change: a.change?.kind === "added" ? a.change : (b.change ?? a.change),
+  };
+}
+
 export function gatherServers(store: Store, period: Period, agents: Agent[]): PeriodReport["servers"] {
   const servers = new Map<string, Server>();
   for (const { runtime, mcp_servers } of agents) {
     for (const { name, url, command, last_used, ...server } of mcp_servers) {
       const runs = server.package ?? url ?? command;
-      servers.getOrInsert(`${runtime} ${name}`, { name, runtime, runs, last_used, change: null });
+      servers.getOrInsert(`${runtime} ${name}`, { name, runtimes: [runtime], runs, last_used, change: null });
     }
   }
   for (const row of listConfiguredItems(store, { includeRemoved: true })) {
@@ -28,11 +38,12 @@ export function gatherServers(store: Store, period: Period, agents: Agent[]): Pe
     if (change === null) continue;
     // It may have been removed again.
     const { name, runtime, url, command } = row;
-    const unlisted = { name, runtime, runs: url ?? command, last_used: null, change };
+    const unlisted = { name, runtimes: [runtime], runs: url ?? command, last_used: null, change };
     const server = servers.getOrInsert(`${runtime} ${name}`, unlisted);
     if (server.change?.kind !== "added") server.change = change;
   }
-  const all = [...servers.values()].sort(
+  const copies = Map.groupBy(servers.values(), ({ name, runs }) => JSON.stringify([name, runs]));
+  const all = Array.from(copies.values(), (same) => same.reduce(merge)).sort(
     (a, b) =>
       compareText(b.change?.time ?? "", a.change?.time ?? "") || compareText(b.last_used ?? "", a.last_used ?? ""),
   );

@@ -1,9 +1,9 @@
 import { counted, SEVERITIES } from "../../../base/mod.ts";
-import { DISPOSITIONS, type PeriodReport, STATUSES } from "../../../contracts/mod.ts";
+import { DISPOSITIONS, INVENTORY, type PeriodReport, STATUSES } from "../../../contracts/mod.ts";
 import { sumBreakdown } from "../../../findings/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
 import { agentName, formatDate, formatNumber, listOf, toLabel } from "../words.ts";
-import { boundedTable, SEVERITY_TONES, severityLabel } from "./parts.ts";
+import { boundedTable, findingTitle, SEVERITY_TONES, severityLabel } from "./parts.ts";
 
 type Findings = PeriodReport["findings"];
 
@@ -12,7 +12,7 @@ function describeTotals({ total, statuses, needs_attention }: Findings): string 
     (status) => `${formatNumber(statuses[status])} ${toLabel(status).toLowerCase()}`,
   );
   const open = sumBreakdown(needs_attention);
-  const rest = open === 0 ? "None needs" : counted(open, "needs", "need");
+  const rest = open === 0 ? "None needs" : open === total && total > 1 ? "All need" : counted(open, "needs", "need");
   return `This period has ${counted(total, "finding")}: ${listOf(states)}. ${rest} attention.`;
 }
 
@@ -29,17 +29,11 @@ function charts({ severity_breakdown, dispositions }: Findings): Block[] {
   ];
 }
 
-function findingRow({
-  id,
-  title,
-  severity,
-  status,
-  disposition,
-  runtime,
-  last_seen,
-}: Findings["items"][number]): Cell[] {
-  const triage = disposition === "unreviewed" ? status : `${status}, ${disposition}`;
-  return [severityLabel(severity), title, agentName(runtime), formatDate(last_seen), toLabel(triage), { code: id }];
+function findingRow(finding: Findings["items"][number]): Cell[] {
+  const { id, severity, status, disposition, runtime, last_seen } = finding;
+  const triage = toLabel(disposition === "unreviewed" ? status : `${status}, ${disposition}`);
+  const source = runtime === INVENTORY ? "Inventory" : agentName(runtime);
+  return [severityLabel(severity), findingTitle(finding), source, formatDate(last_seen), triage, { code: id }];
 }
 
 export function findingsSection({ findings, activity, since }: PeriodReport): Section {
@@ -47,7 +41,7 @@ export function findingsSection({ findings, activity, since }: PeriodReport): Se
   const none =
     activity.tool_calls === 0
       ? "There is no finding, but no tool call of this period was checked."
-      : `The ${counted(activity.tool_calls, "tool call")} of this period raised no finding that was last seen in it.`;
+      : `There is no finding for this period, in which ${counted(activity.tool_calls, "tool call was", "tool calls were")} checked.`;
   const blocks = total === 0 ? [paragraph(none)] : [paragraph(describeTotals(findings)), ...charts(findings)];
 
   const open = sumBreakdown(findings.needs_attention);

@@ -1,7 +1,7 @@
 import { counted } from "../../../base/mod.ts";
 import type { PeriodReport, RollupItem } from "../../../contracts/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
-import { agentName, formatDate, formatDayOfYear, formatNumber, toLabel } from "../words.ts";
+import { agentName, formatDate, formatDayOfYear, formatNumber, listOf, toLabel } from "../words.ts";
 import { boundedTable, code, periodFlags } from "./parts.ts";
 
 function describeCount({ total, total_new }: { total: number; total_new: number }, noun: string): string {
@@ -16,9 +16,9 @@ export function newNamesSection(report: PeriodReport): Section {
   const { hosts, packages, servers, activity, reach, since } = report;
   const used =
     activity.tool_calls === 0
-      ? "No tool call is stored for this period, so no host or package is known."
-      : `The period's calls name ${describeCount(hosts, "host")} and ${describeCount(packages, "package")}.`;
-  const blocks: Block[] = [paragraph(`${used} The agents have ${describeCount(servers, "MCP server")}.`)];
+      ? "No tool call is stored for this period, so nothing is known of the hosts and packages that agents used."
+      : `The agents used, or tried to use, ${describeCount(hosts, "host")} and ${describeCount(packages, "package")}.`;
+  const blocks: Block[] = [paragraph(`${used} They have ${describeCount(servers, "MCP server")}.`)];
   if (activity.tool_calls > 0 && reach.from !== null && reach.from >= since)
     blocks.push(note("No call is stored from before this period, so all that was used in it counts as new."));
 
@@ -34,14 +34,14 @@ export function newNamesSection(report: PeriodReport): Section {
     const all = `activity ${rollup} --new ${periodFlags(report)}`;
     blocks.push(...boundedTable(table, { total: report[rollup].total_new, all }));
   }
-  const rows = servers.items.map(({ name, runtime, runs, last_used, change }): Cell[] => [
+  const rows = servers.items.map(({ name, runtimes, runs, last_used, change }): Cell[] => [
     code(name),
-    agentName(runtime),
+    listOf(runtimes.map(agentName)),
     runs === null ? "Not known" : code(runs),
     change ? { label: `${toLabel(change.kind)} on ${formatDayOfYear(change.time)}`, tone: "high" } : "None seen",
     last_used === null ? "No call seen" : formatDate(last_used),
   ]);
-  const table = { title: "MCP servers", columns: ["Server", "Agent", "Runs", "Change", "Last used"], rows };
+  const table = { title: "MCP servers", columns: ["Server", "Agents", "Runs", "Change", "Last used"], rows };
   blocks.push(...boundedTable(table, { total: servers.total, all: "agents list" }));
   return { title: "New hosts, packages and servers", blocks };
 }

@@ -1,5 +1,6 @@
 /** What several sections share. */
 import { type Severity, shorten } from "../../../base/mod.ts";
+import type { Finding } from "../../../contracts/mod.ts";
 import { type Block, note, type Span, type Table, type Tone } from "../document.ts";
 import { formatNumber, toLabel } from "../words.ts";
 
@@ -15,6 +16,11 @@ export const SEVERITY_TONES: Record<Severity, Tone> = {
 
 export function severityLabel(severity: Severity): Span {
   return { label: toLabel(severity), tone: SEVERITY_TONES[severity] };
+}
+
+/** A title says what a call does, so one that never succeeded must say that too. */
+export function findingTitle({ title, attempt, blocked }: Pick<Finding, "title" | "attempt" | "blocked">): string {
+  return attempt && !blocked ? `${title} (attempt ${attempt})` : title;
 }
 
 /** Telemetry, cut to what a cell can hold. */

@@ -4,7 +4,7 @@ import { type Cell, paragraph, type Section, type Span } from "../document.ts";
 import { formatDate, listOf } from "../words.ts";
 import { boundedTable, code } from "./parts.ts";
 
-const MAX_NAMED = 3;
+const MAX_NAMED = 5;
 const SOURCES: Record<SecretSource, string> = {
   prompt: "a prompt",
   attachment: "an attachment",
@@ -15,16 +15,11 @@ const SOURCES: Record<SecretSource, string> = {
 type Secret = PeriodReport["secrets"]["items"][number];
 
 function whoSawIt({ providers, sent_to }: Secret): Span[] {
-  const seen = listOf(
-    providers.map((name) => (name === "unknown" ? "an unknown provider" : name)),
-    MAX_NAMED,
-  );
-  const destinations = (isDenied: boolean): string =>
-    listOf(
-      sent_to.flatMap(({ destination, outcome }) => ((outcome === "denied") === isDenied ? destination : [])),
-      MAX_NAMED,
-    );
-  const [sent, stopped] = [destinations(false), destinations(true)];
+  const names = providers.flatMap((name) => (name === "none" ? [] : name === "unknown" ? "an unknown provider" : name));
+  const seen = listOf(names, MAX_NAMED);
+  const reached = new Set(sent_to.flatMap(({ destination, outcome }) => (outcome === "denied" ? [] : destination)));
+  const others = new Set(sent_to.map(({ destination }) => destination)).difference(reached);
+  const [sent, stopped] = [listOf([...reached], MAX_NAMED), listOf([...others], MAX_NAMED)];
   return [
     seen || "No model",
     ...(sent ? ["; ", { label: `also sent to ${sent}`, tone: "critical" } as const] : []),
@@ -50,7 +45,7 @@ export function secretsSection({ secrets, activity, since }: PeriodReport): Sect
   const none =
     activity.tool_calls === 0
       ? "None is known, but no tool call of this period was searched."
-      : "No secret that was found in what was read is waiting to be rotated.";
+      : "No secret is known to need rotating.";
   const sentences = [
     to_rotate === 0
       ? none

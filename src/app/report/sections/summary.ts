@@ -1,23 +1,12 @@
 /** The few sentences that a reader in a hurry needs: what matters, and what to do. */
 import { counted, formatBreakdown } from "../../../base/mod.ts";
-import type { PeriodReport, SeverityBreakdown } from "../../../contracts/mod.ts";
+import type { PeriodReport } from "../../../contracts/mod.ts";
 import { sumBreakdown } from "../../../findings/mod.ts";
 import { type Block, type Figure, paragraph, type Section, type Span } from "../document.ts";
-import { formatNumber, listOf } from "../words.ts";
-import { command } from "./parts.ts";
+import { listOf } from "../words.ts";
+import { hasGap, listSteps, MINOR_GAPS } from "./steps.ts";
 
 const MAX_NAMED = 3;
-/** These gaps do not mean that anything went unread. */
-const MINOR_GAPS = ["no_guard", "period_not_over", "before_history"];
-
-function countSerious({ CRITICAL, HIGH, MEDIUM }: SeverityBreakdown): number {
-  return CRITICAL + HIGH + MEDIUM;
-}
-
-function hasGap({ not_covered }: PeriodReport, ...codes: string[]): boolean {
-  return not_covered.some(({ code }) => codes.includes(code));
-}
-
 /** The first sentence. It is reassuring only if calls were checked and nothing went unread. */
 function verdict(report: PeriodReport): Span {
   const { findings, secrets, activity, not_covered } = report;
@@ -56,48 +45,6 @@ function sentences(report: PeriodReport): string[] {
   ].filter((sentence) => sentence !== false);
 }
 
-function actions(report: PeriodReport): Span[][] {
-  const { findings, secrets, agents } = report;
-  const [worst] = findings.items.filter(({ needs_attention }) => needs_attention);
-  const serious = countSerious(findings.needs_attention) + countSerious(findings.earlier_needs_attention);
-  const isWorstSerious = worst !== undefined && countSerious(findings.needs_attention) > 0;
-  const others = serious - Number(isWorstSerious);
-  const named = (test: (agent: PeriodReport["agents"][number]) => boolean): string =>
-    listOf(agents.filter(test).map(({ name }) => name));
-  const [off, broken] = [named((agent) => agent.permissions_off), named(({ guard }) => guard === "broken")];
-  const unguarded = named(({ guard, tool_calls }) => guard === "not_installed" && tool_calls > 0);
-  const kinds = listOf([...new Set(secrets.items.map(({ title }) => title))], MAX_NAMED);
-  const step = (isDue: boolean, text: string, words: string): Span[][] => (isDue ? [[`${text} `, command(words)]] : []);
-  return [
-    ...step(hasGap(report, "never_scanned", "stale_scan"), "Run a scan, and then make this report again.", "live"),
-    ...step(isWorstSerious, `Investigate the most severe finding: “${worst?.title}”.`, `findings show ${worst?.id}`),
-    ...step(
-      secrets.to_rotate > 0,
-      `Rotate ${counted(secrets.to_rotate, "exposed secret")} (${kinds}).`,
-      "secrets list",
-    ),
-    ...step(
-      others > 0,
-      `Review ${counted(others, `${isWorstSerious ? "other " : ""}finding`)} of medium severity or above${countSerious(findings.earlier_needs_attention) > 0 ? `, ${formatNumber(countSerious(findings.earlier_needs_attention))} from before this period` : ""}.`,
-      "findings list",
-    ),
-    ...step(broken !== "", `Repair the guard in ${broken}.`, "guard status"),
-    ...step(off !== "", `Decide whether ${off} should run with permission checks off.`, "agents list"),
-    ...step(
-      unguarded !== "",
-      `Install the guard in ${unguarded}, to stop dangerous calls before they run.`,
-      "guard install",
-    ),
-    ...step(
-      report.not_covered.some(
-        ({ code }) => ![...MINOR_GAPS, "never_scanned", "stale_scan", "guard_broken"].includes(code),
-      ),
-      "Look into what was not covered.",
-      "doctor",
-    ),
-  ];
-}
-
 function headlineFigures({ activity, findings, guard, secrets, hosts }: PeriodReport): Figure[] {
   const open = sumBreakdown(findings.needs_attention);
   return [
@@ -114,7 +61,7 @@ export function summarySection(report: PeriodReport): Section {
   const blocks: Block[] = [paragraph(verdict(report)), paragraph(sentences(report).join(" "))];
   // A row of zeros would read as good news.
   if (report.activity.tool_calls > 0) blocks.push({ kind: "figures", figures: headlineFigures(report) });
-  const items = actions(report);
+  const items = listSteps(report);
   if (items.length > 0) blocks.push({ kind: "list", title: "What to do", ordered: true, items });
   return { title: "Summary", blocks };
 }

@@ -14,6 +14,14 @@ function countWithNames(total: number, names: string[]): string {
   return `${counted(total, "", "")}(${shown.join(", ")})`;
 }
 
+function describeSecrets({ open, rotated, ignored }: MachineOverview["secrets"]): string {
+  if (open + rotated + ignored === 0) return "none found in what was read";
+  const marked = Object.entries({ rotated, ignored }).flatMap(([state, count]) =>
+    count > 0 ? `${count} ${state}` : [],
+  );
+  return [`${counted(open, "key")} to rotate`, ...marked].join(", ");
+}
+
 function describeGuard({ active, broken, not_installed }: MachineOverview["guard"]): string {
   if (active.length + broken.length === 0) return "not installed";
   return Object.entries({ active, broken, "not installed": not_installed })
@@ -22,12 +30,12 @@ function describeGuard({ active, broken, not_installed }: MachineOverview["guard
 }
 
 export function overviewSection(overview: MachineOverview, { screen }: ViewOptions): string[] {
-  const { agents, sessions, toolCalls, hosts, leadingHosts, secretsToRotate, servers, permissionsOff } = overview;
+  const { agents, sessions, toolCalls, hosts, leadingHosts, secrets, servers, permissionsOff } = overview;
   const rows = {
     Agents: agents.join(", "),
     Activity: `${counted(toolCalls, "tool call")} in ${counted(sessions, "session")}`,
     Hosts: hosts > 0 ? countWithNames(hosts, leadingHosts) : "none seen",
-    Secrets: secretsToRotate > 0 ? `${counted(secretsToRotate, "key")} to rotate` : "none found in what was read",
+    Secrets: describeSecrets(secrets),
     "MCP servers": servers.length > 0 ? countWithNames(servers.length, servers.slice(0, SERVERS_NAMED)) : "none found",
     Permissions: permissionsOff.length > 0 ? `off in ${permissionsOff.join(", ")}` : "not seen to be off in any agent",
     Guard: describeGuard(overview.guard),
