@@ -16,10 +16,10 @@ export function guardSection(report: PeriodReport): Section {
     would_block > 0 && `It only observed ${counted(would_block, "call")} that block mode would have stopped.`,
     allowed > 0 && `The user overrode it for ${counted(allowed, "call")}.`,
   ];
-  const rows = items.map(({ time, runtime, summary, finding }) => [
+  const rows = items.map(({ time, runtime, tool, summary, finding }) => [
     formatDateAndTime(time),
     agentName(runtime),
-    code(summary),
+    code(`${tool}: ${summary}`),
     finding === null ? "" : code(finding),
   ]);
   const table = { title: "Blocked calls", columns: ["Time", "Agent", "Call", "Finding"], rows };
