@@ -52,7 +52,7 @@ export function secretsSection({ secrets, activity, since }: PeriodReport): Sect
       : `${counted(to_rotate, "credential")} reached a model or a transcript, and ${to_rotate === 1 ? "is" : "are"} not marked as rotated.`,
     earlier > 0 && `${counted(earlier, "was", "were")} last seen before ${formatDate(since)}.`,
     in_period.rotated > 0 && `${counted(in_period.rotated, "other has", "others have")} been rotated.`,
-    in_period.ignored > 0 && `${counted(in_period.ignored, "is", "are")} marked as ignored.`,
+    in_period.ignored > 0 && `${counted(in_period.ignored, "other is", "others are")} marked as ignored.`,
   ];
   const columns = ["Secret", "Exposed", "Seen by", "Last seen", "ID"];
   const blocks = [
