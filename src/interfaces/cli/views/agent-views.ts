@@ -36,9 +36,13 @@ function describePermissions(agent: Agent): string {
 const useCells = ({ calls, sessions, last_used }: AgentSkill): string[] => [`${calls}`, `${sessions}`, when(last_used)];
 
 function agentRow(agent: Agent): string[] {
-  const counts = [agent.mcp_servers, agent.skills, agent.plugins, agent.hooks].map(({ length }) => `${length}`);
   const seen = agent.watched ? when(agent.last_seen) : "not watched";
-  return [agent.runtime, agent.version ?? "-", `${agent.sessions}`, seen, ...counts, describePermissions(agent)];
+  return [agent.runtime, agent.version ?? "-", `${agent.sessions}`, seen, describePermissions(agent)];
+}
+
+function countRow({ runtime, mcp_servers, skills, plugins, hooks }: Agent): string[] {
+  const count = (items: Capability[]): string => `${items.filter(({ configured }) => configured).length}`;
+  return [runtime, ...[mcp_servers, skills, plugins, hooks].map(count)];
 }
 
 function serverRow(runtime: string, server: McpServer): string[] {
@@ -71,13 +75,14 @@ function gapLines(screen: Screen, agents: Agent[], scanned: boolean): string[] {
 export function agentListResult(list: AgentList, all: Agent[], view: ViewOptions): Result {
   const { agents, homes, scanned } = list;
   const { screen } = view;
-  const heading = ["RUNTIME", "VERSION", "SESSIONS", "LAST SEEN", "MCP", "SKILLS", "PLUGINS", "HOOKS", "PERMISSIONS"];
+  const heading = ["RUNTIME", "VERSION", "SESSIONS", "LAST SEEN", "PERMISSIONS"];
   const servers = agents.flatMap(({ runtime, mcp_servers }) => mcp_servers.map((server) => serverRow(runtime, server)));
   const [first] = agents;
   return {
     value: list,
     view: () => [
       ...(first ? tableLines(screen, heading, agents.map(agentRow)) : []),
+      ...table(screen, "Configured", ["RUNTIME", "SERVERS", "SKILLS", "PLUGINS", "HOOKS"], agents.map(countRow)),
       ...table(screen, "MCP servers", ["RUNTIME", "SERVER", "SCOPE", "CALLS", "RUNS"], servers),
       ...(all.length > 0 ? gapLines(screen, all, scanned) : []),
       ...(first ? suggestions(view, [["agents", "show", first.runtime], ...(scanned ? [] : [["live"]])]) : []),
