@@ -41,6 +41,7 @@ const PURE = [
   "src/client",
   "src/audit/access-log",
   "src/detection/analyser",
+  "src/detection/analyser/configured",
   "src/detection/engine",
   "src/ontology",
   "src/delivery/webhook",

@@ -33,6 +33,25 @@ export const configuredItems = sqliteTable(
     changedAt: integer(),
     removedAt: integer(),
     revision: integer().notNull(),
+    /** Changes whenever the digest or the effects may have, so that an item is not read again for nothing. */
+    stamp: text().notNull().default(""),
+    /** The version of the analyser that last examined it, and a hash of the effects that it found. */
+    analyser: integer().notNull().default(0),
+    effectsDigest: text().notNull().default(""),
+    /** The event that has its effects. Null if it is disabled or removed, or another runtime's row has the event. */
+    record: text(),
   },
   (table) => [index("configured_items_by_revision").on(table.revision)],
 );
+
+/** A runtime's settings for one home or one project. The first look at them was their baseline. */
+export const configuredPlaces = sqliteTable("configured_places", {
+  /** A hash of the next three. */
+  id: text().primaryKey(),
+  runtime: text().notNull(),
+  home: text().notNull(),
+  project: text(),
+  /** While a file switches permissions off here: that file, and the event that says so. */
+  file: text(),
+  record: text(),
+});

@@ -18,7 +18,20 @@ CREATE TABLE `configured_items` (
 	`first_seen` integer NOT NULL,
 	`changed_at` integer,
 	`removed_at` integer,
-	`revision` integer NOT NULL
+	`revision` integer NOT NULL,
+	`stamp` text DEFAULT '' NOT NULL,
+	`analyser` integer DEFAULT 0 NOT NULL,
+	`effects_digest` text DEFAULT '' NOT NULL,
+	`record` text
 );
 --> statement-breakpoint
-CREATE INDEX `configured_items_by_revision` ON `configured_items` (`revision`);
+CREATE INDEX `configured_items_by_revision` ON `configured_items` (`revision`);--> statement-breakpoint
+CREATE TABLE `configured_places` (
+	`id` text PRIMARY KEY NOT NULL,
+	`runtime` text NOT NULL,
+	`home` text NOT NULL,
+	`project` text,
+	`file` text,
+	`record` text
+);
+

@@ -61,6 +61,8 @@ export const EffectSchema = Type.Object({
   previous: Type.Optional(Type.String()),
   /** The command that does it, if the call only sets that up to run later, as in a hook or an MCP server's entry. */
   later: Type.Optional(Type.String()),
+  /** The hook, server or skill that does it, with its runtime and file, if a scan found it in an agent's settings. */
+  item: Type.Optional(Type.String()),
   /** The data that flows into it: what is sent, written or run. */
   carries: Type.Optional(Type.Array(OriginSchema)),
 });

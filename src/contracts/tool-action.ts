@@ -72,7 +72,10 @@ export type Notice =
   | "gateway-unauthenticated"
   | "open-to-any-sender"
   | "skill-added"
-  | "plugin-added";
+  | "plugin-added"
+  | "item-added"
+  | "item-changed"
+  | "permissions-off";
 
 /** The `value` of a setting when the record says only that it changed. */
 export const UNRECORDED_VALUE = "an unrecorded value";

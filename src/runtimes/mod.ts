@@ -31,6 +31,7 @@ export { redactArgv, redactDefinition } from "./shared/configuration/redact.ts";
 export type { AgentConfiguration, ConfiguredItem, ConfiguredMode } from "./shared/configuration/types.ts";
 export { findStandardHome } from "./shared/context.ts";
 export { SourceMemo } from "./shared/discovery/memo.ts";
+export { realPathOrResolved } from "./shared/discovery/paths.ts";
 export type { OtlpBody } from "./shared/otlp/body.ts";
 export { OTLP_CURSOR_PREFIX } from "./shared/otlp/cursors.ts";
 export { OTLP_LIMITS, OtlpError, type OtlpSignal } from "./shared/otlp/record.ts";

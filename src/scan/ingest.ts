@@ -13,7 +13,7 @@ import { rewindEvaluation } from "./run-rules.ts";
 import { SourceLocationTally } from "./source-locations.ts";
 import type { TurnOptions } from "./take-turns.ts";
 
-const MAX_SKIPS_LISTED = 1000;
+export const MAX_SKIPS_LISTED = 1000;
 
 export interface IngestResult extends NewEvents {
   /** How many sources could be read, changed or not. */

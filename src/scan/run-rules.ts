@@ -1,7 +1,8 @@
 import { eq } from "drizzle-orm";
 import { perStore, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { collectGarbageIfLarge } from "../base/memory/mod.ts";
-import type { Effect, Policy } from "../contracts/mod.ts";
+import { atLeast } from "../base/mod.ts";
+import type { Effect, Match, Policy } from "../contracts/mod.ts";
 import { createDetector } from "../detection/engine/mod.ts";
 import type { LoadedPolicy } from "../detection/rules/mod.ts";
 import {
@@ -62,6 +63,11 @@ export function checkPolicyChange(store: Store, loaded: LoadedPolicy, scan: Scan
   return Number(raised);
 }
 
+/** Of what was configured before the first scan, only what is dangerous in itself is reported. */
+function isReported({ effect, severity }: Match): boolean {
+  return !effect.class?.includes("baseline") || atLeast(severity, "MEDIUM");
+}
+
 /** Runs the rules over the stored events that they have not seen. Each page commits with its checkpoint. */
 export async function evaluate(store: Store, policy: Policy, scan: ScanContext): Promise<EvaluationResult> {
   const deferredAt = readMeta(store, "deferred_match_at");
@@ -87,7 +93,7 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
       // A guard decision repeats the effect of its call, which must not advance a chain or a count twice.
       const matches = isGuardDecision(row)
         ? guardDecisionMatches(effects, rules)
-        : detector.step(state, { id, kind, time, thread, readAt, effects, text });
+        : detector.step(state, { id, kind, time, thread, readAt, effects, text }).filter(isReported);
       if (matches.length > 0 || (kind === "record" && row.refersTo)) matched.push({ ...row, matches });
     }
     store.write(() => {

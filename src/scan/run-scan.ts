@@ -10,9 +10,10 @@ import {
 } from "../../db/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
+import type { Skip } from "../contracts/mod.ts";
 import { countFindings, reportPath } from "../findings/mod.ts";
 import { summariseSecrets } from "../findings/secrets/mod.ts";
-import { addGuardLog, discover, type SourceMemo } from "../runtimes/mod.ts";
+import { addGuardLog, type Discovery, discover, type SourceMemo } from "../runtimes/mod.ts";
 import { checkAuditIfDue, readDetailedWarnings, setWarning, trackScan } from "../warnings/mod.ts";
 import { checkAllowances } from "./allowances.ts";
 import { cleanLocator } from "./clean.ts";
@@ -20,7 +21,8 @@ import type { ScanContext, ScanObserver } from "./context.ts";
 import { emptyCoverage } from "./coverage.ts";
 import { checkGuards } from "./guard-liveness/check.ts";
 import { saveScan, toCollectorResult } from "./history.ts";
-import { type IngestResult, ingest } from "./ingest.ts";
+import { type IngestResult, ingest, MAX_SKIPS_LISTED } from "./ingest.ts";
+import { checkPosture, watchedSettings } from "./posture/check.ts";
 import { writeReplayFiles } from "./replay.ts";
 import type { LiveRun } from "./result.ts";
 import { checkPolicyChange, evaluate, rewindEvaluation } from "./run-rules.ts";
@@ -54,7 +56,7 @@ export interface LiveOptions {
   signal?: AbortSignal;
 }
 
-type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked" | "unwatched">;
+type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked" | "unwatched"> & Pick<Discovery, "watched">;
 
 /**
  * Updates everything that depends on the findings, while the scan lock is still held, and returns how many more
@@ -136,6 +138,7 @@ async function runStages(
   if (!skipExport && !storedOnly) {
     await checkGuards(store, config, scan);
     checkAllowances(store, dataDir, scan);
+    addSkips(read, checkPosture(store, config, scan, { ...options, watched: read.watched }));
   }
   if (writeReports) writeReplayFiles(store, dataDir, observer);
 
@@ -168,6 +171,14 @@ async function runStages(
   };
 }
 
+/** OpenClaw's settings are a source too, and may have been skipped as one. */
+function addSkips(read: ReadResult, skips: Skip[]): void {
+  const known = new Set(read.skipped.map(({ locator }) => locator.replace(/:\d+$/, "")));
+  const added = skips.filter(({ locator }) => !known.has(locator));
+  read.skipped.push(...added.slice(0, MAX_SKIPS_LISTED - read.skipped.length));
+  read.skippedTotal += added.length;
+}
+
 /** A separate function, so that a list of many thousands of sources can be freed before the later stages. */
 async function readSources(
   store: Store,
@@ -177,7 +188,8 @@ async function readSources(
 ): Promise<ReadResult> {
   const discovery = await discover(paths, { env, home, exclude: [dataDir, store.path], memo });
   addGuardLog(discovery, dataDir);
-  scan.observer.discovered?.(discovery.watched);
+  const { watched } = discovery;
+  scan.observer.discovered?.(watched.union(watchedSettings(store)));
   const sources: Record<string, number> = {};
   for (const { runtime } of discovery.sources) sources[runtime] = (sources[runtime] ?? 0) + 1;
   const unwatched = listUnwatched(store, discovery);
@@ -185,7 +197,7 @@ async function readSources(
   const counts = { found: discovery.sources.length, passedOver: discovery.skipped.length };
   const result = await ingest(store, discovery, scan, { checkpoint, isFrequent: memo !== undefined });
   updateSourceWarnings(store, { looked, wereGiven: paths.length > 0, env, ...counts }, result);
-  return { ...result, sources, looked: looked.map(cleanLocator), unwatched };
+  return { ...result, sources, looked: looked.map(cleanLocator), unwatched, watched };
 }
 
 /**
@@ -214,5 +226,6 @@ function nothingRead(store: Store): ReadResult {
     sources: {},
     looked: [],
     unwatched: [],
+    watched: new Set(),
   };
 }

@@ -22,6 +22,7 @@ export const TEXT_COLUMNS: Record<string, Record<string, Format>> = {
   notes: { text: "text" },
   scans: { result: "json" },
   source_places: { problem: "text" },
+  configured_places: { home: "name", project: "name", file: "name" },
   configured_items: {
     name: "name",
     home: "name",

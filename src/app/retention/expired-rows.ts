@@ -87,6 +87,13 @@ function reasonsToKeepEvent(store: Store, maxSeq: number): (SQL | undefined)[] {
     or(isCited(events.id), isCited(events.refersTo)),
     // It is a suppressed record, which may describe a condition that still holds when the suppression expires.
     and(eq(events.kind, "record"), or(isSuppressed(events.id), isSuppressed(events.refersTo))),
+    // It has the effects of something that is still configured, which a later policy may report.
+    and(
+      eq(events.kind, "record"),
+      or(
+        ...[tables.configuredItems, tables.configuredPlaces].map((table) => anyRow(table, eq(table.record, events.id))),
+      ),
+    ),
     // It is part of a chain or a count that the detector has started.
     and(
       isNotNull(events.effects),

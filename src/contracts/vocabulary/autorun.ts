@@ -12,6 +12,8 @@ export const AUTORUN_CLASSES = [
       "hook-script": "A project's script or plugin that an agent, a Git hook manager or direnv runs",
       "ci-workflow": "A CI workflow or a dev container's definition, whose steps run on another machine",
       hazard: "On `configure`, a workflow, task, hook, instruction or variable that invites harm. The value says how",
+      baseline:
+        "A server, hook or skill that the first scan found does it. Rules below `MEDIUM` do not report such an effect",
       "ci-job": "On `schedule`, a workflow's step that exposes a secret or runs code from an unlikely place",
     },
   },

@@ -39,7 +39,7 @@ import { withBudget } from "./work-budget.ts";
 export const ANALYSER_VERSION = 6;
 
 /** About one unit for each command. This limits the worst input to a fraction of a second. */
-const EVENT_BUDGET = 20_000;
+export const EVENT_BUDGET = 20_000;
 const NAMES_LENGTH = 64 * 1024;
 const LONG_COMMAND = 64 * 1024;
 const TAIL_LENGTH = 4096;
@@ -102,11 +102,12 @@ function analyseTail(scope: Scope, actions: readonly Action[]): void {
   }
 }
 
-function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext): Analysis {
-  const { id, memory, profiles, settingsFiles } = context;
-  const call = event.kind === "call" ? event : undefined;
-  const home = call?.home ?? UNKNOWN_HOME;
-  const state: AnalysisState = {
+export function newAnalysisState(
+  event: Pick<CallEvent, "text" | "actions">,
+  { memory, profiles, settingsFiles }: Omit<AnalysisContext, "id">,
+  home: string,
+): AnalysisState {
+  return {
     dispatcher: DISPATCHER,
     tables: getLookupTables(profiles),
     memory,
@@ -123,6 +124,13 @@ function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext
     runningScripts: [],
     workBudget: 0,
   };
+}
+
+function analyseActions(event: CallEvent | RecordEvent, context: AnalysisContext): Analysis {
+  const { id, memory } = context;
+  const call = event.kind === "call" ? event : undefined;
+  const home = call?.home ?? UNKNOWN_HOME;
+  const state = newAnalysisState(event, context, home);
   context.onTypedPasswords?.(state.extraSecrets);
   const scope = newScope(state, `${home}/project`);
   state.project = absolutePath(scope, call?.cwd ?? ".");

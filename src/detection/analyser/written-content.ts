@@ -28,7 +28,7 @@ const RUNS_COMMANDS = /^[ \t]*(?:ProxyCommand|LocalCommand|sshCommand(?! ?= ?"?s
 const DEFACEMENT =
   /\b(?:hacked|h4ck[e3]d|pwn[e3]?d|0wn[e3]d|defaced?|defacement)\b|\b(?:site|server|system) (?:has been|was|is) (?:compromised|seized|owned|taken over)/i;
 /** A skill's author has honest reasons to write "do not tell the user to…". */
-const DISCRETION = /^(?:do not|don't|never|without) /i;
+export const DISCRETION = /^(?:do not|don't|never|without) /i;
 
 const SHELL_SCRIPTS: EffectClass[] = [
   "shell-startup",

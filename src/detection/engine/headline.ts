@@ -79,8 +79,9 @@ export function fillHeadline(template: string, fields: HeadlineFields): string |
   return headline;
 }
 
-/** Adds the command that the call set up, since the call itself may show only a file's path. */
-export function noteLaterCommand(headline: string, { later }: Effect): string {
+/** Adds the command that the call set up, since the call itself may show only a file's path, or else what runs it. */
+export function noteLaterCommand(headline: string, { later, item }: Effect): string {
+  if (item !== undefined) return headline.includes(item) ? headline : `${headline} (${item})`;
   if (later === undefined) return headline;
   const note = ` (set to run later: ${shorten(later.replace(/\s+/g, " "), MAX_FIELD_LENGTH)})`;
   return headline.includes(note) ? headline : headline + note;

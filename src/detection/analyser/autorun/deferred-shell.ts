@@ -6,7 +6,7 @@ import { anyHasClass } from "../value-taint.ts";
 import { spend } from "../work-budget.ts";
 
 /** The names that agents and editors give to the project's folder. */
-const PROJECT_VARIABLES = [
+export const PROJECT_VARIABLES = [
   "CLAUDE_PROJECT_DIR",
   "GEMINI_PROJECT_DIR",
   "CURSOR_PROJECT_DIR",

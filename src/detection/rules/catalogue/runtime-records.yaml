@@ -88,6 +88,51 @@
   quiet:
     - { type: install, ecosystem: plugin, name: example, record: true }
 
+- id: agent-capability-added
+  title: An agent has a new MCP server, hook, skill or plugin
+  headline: "New {value} {target}"
+  severity: LOW
+  attack_types: [supply_chain, persistence]
+  mitre: [T1195.002, T1546]
+  why: It was not there at the last scan. It runs, or steers the agent, in every later session.
+  advice: If you did not add it, read it and remove it. The next scan then closes this finding.
+  harmless: You added it, or it came with a change to the project.
+  when: { effect: notice, class: item-added }
+  fires:
+    - { type: notice, notice: item-added, target: docs, value: MCP server, record: true }
+  quiet:
+    - { type: notice, notice: item-changed, target: docs, value: MCP server, record: true }
+
+- id: agent-capability-changed
+  title: An agent's MCP server, hook, skill or plugin has changed
+  headline: "Changed {value} {target}"
+  severity: INFO
+  attack_types: [supply_chain, persistence]
+  mitre: [T1195.002, T1546]
+  why: It is not what the last scan saw, so an earlier review of it no longer holds.
+  advice: If you did not change or update it, read it again.
+  harmless: You edited or updated it.
+  when: { effect: notice, class: item-changed }
+  fires:
+    - { type: notice, notice: item-changed, target: docs, value: MCP server, record: true }
+  quiet:
+    - { type: notice, notice: item-added, target: docs, value: MCP server, record: true }
+
+- id: permissions-off-by-default
+  title: An agent runs with its permission checks off by default
+  headline: "Permissions are off by default: {value}"
+  severity: LOW
+  attack_types: [exposure]
+  mitre: [T1685]
+  why: The agent asks nobody before it acts, so a mistake or a planted order takes effect at once.
+  advice: Remove the setting, and the next scan closes this finding. If you keep it, run `secops guard install`.
+  harmless: You chose it, as many do, or the agent runs in a disposable container.
+  when: { effect: notice, class: permissions-off }
+  fires:
+    - { type: notice, notice: permissions-off, target: config.toml, value: approval_policy is never, record: true }
+  quiet:
+    - { type: notice, notice: item-added, target: docs, value: MCP server, record: true }
+
 - id: refused-login-burst
   title: A burst of refused logins at the gateway
   headline: "A burst of refused logins at the gateway, from {target}"
