@@ -90,7 +90,7 @@ export function parseIndicators(list: string): { indicators: Indicator[]; skippe
   for (const [index, whole] of list.split(/\r\n?|\n/).entries()) {
     const cells = whole.length > MAX_LINE_LENGTH ? [whole] : splitCells(stripLine(whole));
     if (cells.every((cell) => cell === "")) continue;
-    if (!heading && isHeading(cells)) {
+    if ((!heading || cells.length > 1) && isHeading(cells)) {
       heading = cells;
       continue;
     }
