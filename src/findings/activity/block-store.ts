@@ -4,7 +4,7 @@
  */
 import { perStore, readNumber, type Store } from "../../../db/mod.ts";
 import { collectGarbageIfLarge } from "../../base/memory/mod.ts";
-import type { Block } from "./block.ts";
+import { type Block, free } from "./block.ts";
 import { buildBlocks } from "./build-blocks.ts";
 import { readCalls } from "./calls.ts";
 import { saveGuardedCalls } from "./guard.ts";
@@ -21,15 +21,20 @@ interface Gap {
   last: number;
 }
 
+type BlockRow = Pick<Block, "calls" | "firstTime" | "lastTime"> & { id: number };
+
 const statements = perStore(({ sqlite }) => ({
   covered: sqlite.prepare<{ segment: number; lastSeq: number }, []>(
     "SELECT segment, max(last_seq) AS lastSeq FROM activity_blocks GROUP BY segment",
   ),
-  blocks: sqlite.prepare<Omit<Block, "read"> & { id: number }, []>(
+  blocks: sqlite.prepare<BlockRow, []>(
     "SELECT id, calls, first_time AS firstTime, last_time AS lastTime FROM activity_blocks WHERE first_time IS NOT NULL",
   ),
   column: sqlite.prepare<{ data: Uint8Array }, [block: number, name: string]>(
     "SELECT data FROM activity_columns WHERE block_id = ? AND name = ?",
+  ),
+  length: sqlite.prepare<{ bytes: number }, [block: number, name: string]>(
+    "SELECT length(data) AS bytes FROM activity_columns WHERE block_id = ? AND name = ?",
   ),
   remove: sqlite.prepare<void, [segment: number]>("DELETE FROM activity_blocks WHERE segment = ?"),
   addBlock: sqlite.prepare<void, [number, number, number, number | null, number | null]>(
@@ -52,14 +57,25 @@ function findGaps(store: Store): Gap[] {
   return gaps;
 }
 
+function openBlock(store: Store, { id, ...row }: BlockRow): Block {
+  const { column, length } = statements(store);
+  const columns = new Map<string, Uint8Array>();
+  return {
+    ...row,
+    read: (name) => columns.getOrInsertComputed(name, () => column.get(id, name)?.data ?? new Uint8Array()),
+    measure: (name) => length.get(id, name)?.bytes ?? 0,
+    release() {
+      for (const data of columns.values()) free(data);
+      columns.clear();
+    },
+  };
+}
+
 /** Every call, in blocks. Call it, and use them, inside one `store.read`. */
 export function readBlocks(store: Store): Block[] {
-  const { blocks, column } = statements(store);
+  const rows = statements(store).blocks.all();
   return [
-    ...blocks.all().map(({ id, ...block }) => ({
-      ...block,
-      read: (name: string) => column.get(id, name)?.data ?? new Uint8Array(),
-    })),
+    ...rows.map((row) => openBlock(store, row)),
     ...findGaps(store).flatMap(({ first, last }) => [...buildBlocks(readCalls(store, first, last))]),
   ];
 }

@@ -44,8 +44,11 @@ export interface Block {
   calls: number;
   firstTime: number;
   lastTime: number;
-  /** A stored block reads the bytes anew each time. */
   read(name: string): Uint8Array;
+  /** The length of a column in bytes, without reading it. */
+  measure(name: string): number;
+  /** Frees the columns that were read, which must not be used afterwards. They can be read again. */
+  release(): void;
 }
 
 export function columnName(type: ColumnType, owner?: DictionaryName): string {
@@ -59,4 +62,17 @@ export function encodeColumn(type: ColumnType, values: ArrayLike<number>): Uint8
 export function readColumn<Type extends ColumnType>(block: Block, type: Type, owner?: DictionaryName): Column<Type> {
   const { buffer, byteOffset, byteLength } = block.read(columnName(type, owner));
   return new TYPES[type](buffer as ArrayBuffer, byteOffset, byteLength / TYPES[type].BYTES_PER_ELEMENT);
+}
+
+/** Frees an array now. A query reads a hundred megabytes, which would pile up until the next garbage collection. */
+export function free({ buffer }: { buffer: ArrayBufferLike }): void {
+  (buffer as ArrayBuffer).transfer(0);
+}
+
+/** Yields each block, and releases it when the next is asked for. */
+export function* eachBlock(blocks: Iterable<Block>): Generator<Block> {
+  for (const block of blocks) {
+    yield block;
+    block.release();
+  }
 }

@@ -134,6 +134,8 @@ class BlockBuilder {
       firstTime: times.reduce((a, b) => Math.min(a, b)),
       lastTime: times.reduce((a, b) => Math.max(a, b)),
       read: (name) => columns.get(name) as Uint8Array,
+      measure: (name) => columns.get(name)?.length ?? 0,
+      release() {},
     };
   }
 }

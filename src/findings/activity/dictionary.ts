@@ -11,50 +11,62 @@ export function readDictionary(block: Block, name: DictionaryName): Dictionary {
   return { bytes: Buffer.from(buffer, byteOffset, byteLength), lengths: readColumn(block, "lengths", name) };
 }
 
-/** The strings, or only those whose place `isWanted` accepts. */
-export function decodeEntries({ bytes, lengths }: Dictionary, isWanted?: (entry: number) => boolean): string[] {
+/** The strings, each at its place. `wanted` narrows them to these places, in ascending order. */
+export function decodeEntries({ bytes, lengths }: Dictionary, wanted?: number[]): string[] {
   const entries: string[] = [];
-  for (let entry = 0, start = 0; entry < lengths.length; entry++) {
+  const last = wanted?.at(-1) ?? lengths.length - 1;
+  for (let entry = 0, start = 0, next = 0; entry <= last; entry++) {
     const end = start + (lengths[entry] as number);
-    if (!isWanted || isWanted(entry)) entries[entry] = bytes.toString("utf8", start, end);
+    if (!wanted || wanted[next] === entry) {
+      entries[entry] = bytes.toString("utf8", start, end);
+      next++;
+    }
     start = end;
   }
   return entries;
 }
 
-/** Where a search found its text, in bytes: at `at`, in the entry from `start` to `end`. */
-export type Accept = (at: number, start: number, end: number) => boolean;
+/** What a search says of an entry. */
+export const [ABSENT, FOUND, UNSEARCHED] = [0, 1, 2];
 
-/** Has a 1 for each entry that holds the text at a place that is accepted. Undefined if none does. */
-export function findEntries({ bytes, lengths }: Dictionary, text: Buffer, accept: Accept): Uint8Array | undefined {
-  let found: Uint8Array | undefined;
-  let [entry, start, end] = [0, 0, lengths[0] ?? 0];
-  for (let at = bytes.indexOf(text); at >= 0; ) {
+interface Search {
+  /** Where the text was found, in bytes: at `at`, in the entry from `start` to `end`. */
+  accept?(at: number, start: number, end: number): boolean;
+  /** After this many, the rest are left unsearched. */
+  maxFound?: number;
+}
+
+/** Marks the entries that hold the text. Undefined if none does. */
+export function findEntries({ bytes, lengths }: Dictionary, text: Buffer, search: Search): Uint8Array | undefined {
+  const { accept, maxFound = lengths.length } = search;
+  let at = bytes.indexOf(text);
+  if (at < 0) return undefined;
+  const found = new Uint8Array(lengths.length);
+  let count = 0;
+  for (let entry = -1, start = 0, end = 0; at >= 0; ) {
     while (at >= end) {
       start = end;
       end += lengths[++entry] as number;
     }
-    const isFound = at + text.length <= end && accept(at, start, end);
-    if (isFound) {
-      found ??= new Uint8Array(lengths.length);
-      found[entry] = 1;
-    }
-    at = findNext(bytes, text, isFound ? end : at + 1);
+    const isFound = at + text.length <= end && (!accept || accept(at, start, end));
+    if (isFound) found[entry] = FOUND;
+    if (isFound && ++count >= maxFound) return found.fill(UNSEARCHED, entry + 1);
+    const from = isFound ? end : at + 1;
+    // A common text is in most entries, and a few bytes are compared sooner than the runtime is called.
+    at = findNearby(bytes, text, from, Math.min(from + NEARBY_BYTES, bytes.length));
+    if (at < 0) at = bytes.indexOf(text, from);
   }
-  return found;
+  return count > 0 ? found : undefined;
 }
 
-/** How many bytes are compared here in about the time that a call into the runtime takes. */
-const NEARBY_BYTES = 24;
+const NEARBY_BYTES = 4;
 
-/** A common text has a hit in most entries, so the next few bytes are tried first. */
-function findNext(bytes: Buffer, text: Buffer, from: number): number {
-  const [first, limit] = [text[0], Math.min(from + NEARBY_BYTES, bytes.length)];
-  for (let at = from; at < limit; at++) {
-    if (bytes[at] !== first) continue;
-    let same = 1;
+/** The first place from `from` and before `to` where the text starts, or -1. */
+export function findNearby(bytes: Buffer, text: Buffer, from: number, to: number): number {
+  for (let at = from; at < to; at++) {
+    let same = 0;
     while (same < text.length && bytes[at + same] === text[same]) same++;
     if (same === text.length) return at;
   }
-  return bytes.indexOf(text, limit);
+  return -1;
 }

@@ -2,7 +2,7 @@
 import { perStore, type Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { IndicatorHit, ListedKind } from "../../contracts/mod.ts";
-import { readColumn } from "./block.ts";
+import { eachBlock, readColumn } from "./block.ts";
 import { readCall } from "./calls.ts";
 import { decodeEntries, readDictionary } from "./dictionary.ts";
 import type { ActivityFilter } from "./filter.ts";
@@ -108,7 +108,7 @@ export function findIndicators(snapshot: Snapshot, indicators: Indicator[], filt
   const { blocks, select } = createSelector(snapshot, filter, { wantsTouches: true });
   const hits = new Map<Indicator, Hit>();
   const known = new Map<string, Candidate[]>();
-  for (const block of blocks) {
+  for (const block of eachBlock(blocks)) {
     const selection = select(block);
     if (!selection) continue;
     const [seqs, sessions] = [readColumn(block, "seqs"), readColumn(block, "sessions")];

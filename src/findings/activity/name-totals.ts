@@ -1,16 +1,27 @@
 /** The totals of a roll-up, for up to millions of names: a hash table in one typed array, as objects would be too slow. */
+import { free } from "./block.ts";
 
 /** The numbers that are kept for a name. `block` and `entry` say where it is spelled. */
 export const TOTAL = { hash: 0, calls: 1, first: 2, last: 3, block: 4, entry: 5, isOld: 6, lastSession: 7 } as const;
 const WIDTH = 8;
-const FIRST_SIZE = 1024;
 
-export class NameTotals {
+export class NameTotals implements Disposable {
   size = 0;
-  /** The numbers of a name start at its offset. The array is replaced as it grows. */
-  values = new Float64Array(FIRST_SIZE * WIDTH);
+  /** The numbers of a name start at its offset. */
+  readonly values: Float64Array;
   /** One more than a name's number, or 0 for a free slot. At most half are used. */
-  #slots = new Int32Array(2 * FIRST_SIZE);
+  readonly #slots: Int32Array;
+
+  /** Room that is never used takes no memory. */
+  constructor(maxNames: number) {
+    this.values = new Float64Array(maxNames * WIDTH);
+    this.#slots = new Int32Array(2 ** Math.ceil(Math.log2(2 * maxNames + 1)));
+  }
+
+  [Symbol.dispose](): void {
+    free(this.values);
+    free(this.#slots);
+  }
 
   /** The offset of a name, or -1. */
   find(hash: number): number {
@@ -20,11 +31,12 @@ export class NameTotals {
 
   /** The offset of a name, which is added if it is not there. */
   add(hash: number, block: number, entry: number): number {
-    const known = this.find(hash);
-    if (known >= 0) return known;
-    if (this.size * WIDTH === this.values.length) this.#grow();
-    const [values, offset] = [this.values, this.size * WIDTH];
-    this.#slots[this.#slotOf(hash)] = ++this.size;
+    const slot = this.#slotOf(hash);
+    const known = this.#slots[slot] as number;
+    if (known !== 0) return (known - 1) * WIDTH;
+    const { values } = this;
+    const offset = this.size * WIDTH;
+    this.#slots[slot] = ++this.size;
     values[offset + TOTAL.hash] = hash;
     values[offset + TOTAL.first] = Infinity;
     values[offset + TOTAL.block] = block;
@@ -42,21 +54,12 @@ export class NameTotals {
   }
 
   #slotOf(hash: number): number {
-    const [slots, values] = [this.#slots, this.values];
+    const slots = this.#slots;
+    const { values } = this;
     const mask = slots.length - 1;
     for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
       const number = slots[slot] as number;
       if (number === 0 || values[(number - 1) * WIDTH] === hash) return slot;
-    }
-  }
-
-  #grow(): void {
-    const values = new Float64Array(2 * this.values.length);
-    values.set(this.values);
-    this.values = values;
-    this.#slots = new Int32Array(2 * this.#slots.length);
-    for (let number = 0; number < this.size; number++) {
-      this.#slots[this.#slotOf(values[number * WIDTH] as number)] = number + 1;
     }
   }
 }

@@ -50,7 +50,9 @@ export function findPaths(files: Dictionary, { after, path }: PathPattern): Uint
   if (path === "") return findUnderFolder(files, after, homeLength);
   const text = Buffer.from(path);
   const endsWell = (at: number, end: number): boolean => at === end || bytes[at] === SLASH;
-  return findEntries(files, text, (at, start, end) => endsWell(at + text.length, end) && startsWell(at, start));
+  return findEntries(files, text, {
+    accept: (at, start, end) => endsWell(at + text.length, end) && startsWell(at, start),
+  });
 }
 
 /** Everything under the root, or under a home. */

@@ -1,7 +1,7 @@
 /** Totals calls by host, file, tool or package. */
 import { formatTime } from "../../base/mod.ts";
 import type { Rollup, RollupItem } from "../../contracts/mod.ts";
-import { type Block, readColumn } from "./block.ts";
+import { type Block, columnName, eachBlock, free, readColumn } from "./block.ts";
 import { decodeEntries, readDictionary } from "./dictionary.ts";
 import type { ActivityFilter } from "./filter.ts";
 import { NameTotals, TOTAL } from "./name-totals.ts";
@@ -34,13 +34,13 @@ function addBlock(totals: NameTotals, block: Block, at: number, rollup: Rollup, 
   const [{ calls: selected, times }, matched] = [selection, selection.pairs[rollup]];
   const offsets = new Int32Array(hashes.length).fill(-1);
   const sightings = new Uint32Array(2 * calls.length);
+  const { values } = totals;
   let used = 0;
   for (let pair = 0; pair < calls.length; pair++) {
     const call = calls[pair] as number;
     if (!selected[call] || (matched && !matched[pair])) continue;
     const entry = entries[pair] as number;
     if (offsets[entry] === -1) offsets[entry] = totals.add(hashes[entry] as number, at, entry);
-    const { values } = totals;
     const offset = offsets[entry] as number;
     const time = times[call] as number;
     const session = sessions[call] as number;
@@ -52,13 +52,14 @@ function addBlock(totals: NameTotals, block: Block, at: number, rollup: Rollup, 
     sightings[used++] = offset;
     sightings[used++] = session;
   }
-  return sightings.subarray(0, used);
+  free(offsets);
+  return new Uint32Array(sightings.buffer.transfer(used * sightings.BYTES_PER_ELEMENT));
 }
 
 /** Marks the names that any call has before the time, whatever the filter, and returns how many those are. */
 function markOld(totals: NameTotals, blocks: Block[], { rollup, newSince }: RollupRequest): number {
   let count = 0;
-  for (const block of blocks) {
+  for (const block of eachBlock(blocks)) {
     if (count === totals.size) break;
     if (block.firstTime >= newSince) continue;
     const [hashes, firsts] = [readColumn(block, "hashes", rollup), readColumn(block, "firsts", rollup)];
@@ -124,7 +125,12 @@ function readNames({ values }: NameTotals, page: number[], blocks: Block[], roll
   const names = new Map<number, string>();
   for (const [at, offsets] of Map.groupBy(page, (offset) => values[offset + TOTAL.block] as number)) {
     const wanted = new Map(offsets.map((offset) => [values[offset + TOTAL.entry] as number, offset]));
-    const entries = decodeEntries(readDictionary(blocks[at] as Block, rollup), (entry) => wanted.has(entry));
+    const block = blocks[at] as Block;
+    const entries = decodeEntries(
+      readDictionary(block, rollup),
+      [...wanted.keys()].sort((a, b) => a - b),
+    );
+    block.release();
     for (const [entry, offset] of wanted) names.set(offset, entries[entry] as string);
   }
   return names;
@@ -139,14 +145,18 @@ function splitPackage(name: string): Pick<RollupItem, "name" | "ecosystem"> {
 export function rollUp(snapshot: Snapshot, filter: ActivityFilter, request: RollupRequest): RollupResult {
   const { rollup } = request;
   const { blocks, select } = createSelector(snapshot, filter, { wantsTouches: rollup !== "tools" });
-  const totals = new NameTotals();
+  const hashBytes = blocks.reduce((sum, block) => sum + block.measure(columnName("hashes", rollup)), 0);
+  using totals = new NameTotals(hashBytes / Float64Array.BYTES_PER_ELEMENT);
   const sightings = blocks.flatMap((block, at) => {
     const selection = select(block);
-    return selection ? [addBlock(totals, block, at, rollup, selection)] : [];
+    const found = selection ? [addBlock(totals, block, at, rollup, selection)] : [];
+    block.release();
+    return found;
   });
   const totalNew = totals.size - markOld(totals, [...new Set([...snapshot.blocks, ...blocks])], request);
   const page = choosePage(totals, request);
   const [names, sessions] = [readNames(totals, page, blocks, rollup), countSessions(totals, page, sightings)];
+  for (const pairs of sightings) free(pairs);
   const rows = page.map((offset, place): RollupResult["rows"][number] => {
     const value = (field: keyof typeof TOTAL): number => totals.values[offset + TOTAL[field]] as number;
     const name = names.get(offset) as string;

@@ -3,7 +3,7 @@ import { perStore, type Store } from "../../../db/mod.ts";
 import { formatTime, SEVERITIES } from "../../base/mod.ts";
 import { type ActivityCall, GUARD_QUESTION } from "../../contracts/mod.ts";
 import { wasBlocked } from "../guard-decision.ts";
-import { readColumn } from "./block.ts";
+import { eachBlock, readColumn } from "./block.ts";
 import { type CallDetails, readCall } from "./calls.ts";
 import type { ActivityFilter } from "./filter.ts";
 import { type Decision, readDecisions } from "./guard.ts";
@@ -34,7 +34,7 @@ export function findCalls(
   const candidates = blocks.filter(({ firstTime }) => firstTime <= afterTime).sort((a, b) => b.lastTime - a.lastTime);
   let found: CallSortKey[] = [];
   let oldest = -Infinity;
-  for (const block of candidates) {
+  for (const block of eachBlock(candidates)) {
     if (block.lastTime < oldest) break;
     const selection = select(block);
     if (!selection) continue;
@@ -55,7 +55,8 @@ export function findCalls(
 export function countCalls(snapshot: Snapshot, filter: ActivityFilter, enough: number): number {
   const { blocks, select } = createSelector(snapshot, filter);
   let count = 0;
-  for (const block of blocks) if (count < enough) count += select(block)?.calls.reduce((sum, one) => sum + one, 0) ?? 0;
+  for (const block of eachBlock(blocks))
+    if (count < enough) count += select(block)?.calls.reduce((sum, one) => sum + one, 0) ?? 0;
   return count;
 }
 

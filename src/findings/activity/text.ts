@@ -2,9 +2,9 @@
  * Text search. A call's text is cut into words that keep the separator after them, and a block has each word once. Any
  * text is then the end of one word, whole words, and the start of another, so the answer is exact without the events.
  */
-import { type Block, readColumn } from "./block.ts";
+import { type Block, free, readColumn } from "./block.ts";
 import type { StoredCall } from "./calls.ts";
-import { findEntries, readDictionary } from "./dictionary.ts";
+import { ABSENT, type Dictionary, FOUND, findEntries, findNearby, readDictionary, UNSEARCHED } from "./dictionary.ts";
 import { formatPackage } from "./touched.ts";
 
 const WORD = /[^ /\n]*[ /\n]|[^ /\n]+/g;
@@ -35,41 +35,78 @@ export function splitWords(text: string): string[] {
   return text.match(WORD) ?? [];
 }
 
-/** For each part of the text, the block's words that it can be. Undefined if a part is nowhere. */
-function findWords(block: Block, [first = "", ...others]: string[]): Uint8Array[] | undefined {
-  const dictionary = readDictionary(block, "words");
-  const found = new Map<string, Uint8Array>();
-  for (const part of new Set(others)) {
-    const words = findEntries(dictionary, Buffer.from(part), (at, start) => at === start);
-    if (!words) return undefined;
-    found.set(part, words);
+/** One part of the text that is looked for, and what is known of each of a block's words. */
+interface Part {
+  text: Buffer;
+  /** Only the first part may start inside a word. */
+  isFirst: boolean;
+  words: Uint8Array;
+}
+
+/** A text that is in more of the words than this is soon met in most calls, so the rest are searched only if needed. */
+const COMMON_SHARE = 1 / 32;
+
+/** Undefined if a part is nowhere in the block. */
+function findParts(dictionary: Dictionary, [first = "", ...others]: string[]): Part[] | undefined {
+  const { bytes, lengths } = dictionary;
+  const text = Buffer.from(first);
+  const words = findEntries(dictionary, text, { maxFound: lengths.length * COMMON_SHARE });
+  if (!words) return undefined;
+  const parts = new Map<string, Part>();
+  for (const other of new Set(others)) {
+    if (!bytes.includes(other)) return undefined;
+    parts.set(other, {
+      text: Buffer.from(other),
+      isFirst: false,
+      words: new Uint8Array(lengths.length).fill(UNSEARCHED),
+    });
   }
-  const opening = findEntries(dictionary, Buffer.from(first), () => true);
-  return opening && [opening, ...others.map((part) => found.get(part) as Uint8Array)];
+  return [{ text, isFirst: true, words }, ...others.map((other) => parts.get(other) as Part)];
+}
+
+/** Where each word starts, and after those where the last one ends. */
+function listStarts({ lengths }: Dictionary): Uint32Array {
+  const starts = new Uint32Array(lengths.length + 1);
+  for (let word = 0, end = 0; word < lengths.length; word++) {
+    end += lengths[word] as number;
+    starts[word + 1] = end;
+  }
+  return starts;
+}
+
+function isPart({ text, isFirst, words }: Part, word: number, bytes: Buffer, starts: Uint32Array): boolean {
+  if (words[word] === UNSEARCHED) {
+    const start = starts[word] as number;
+    const afterLastStart = (starts[word + 1] as number) - text.length + 1;
+    const to = isFirst ? afterLastStart : Math.min(afterLastStart, start + 1);
+    words[word] = findNearby(bytes, text, start, to) < 0 ? ABSENT : FOUND;
+  }
+  return words[word] === FOUND;
 }
 
 /** Takes the calls that lack the text out of `selected`. */
 export function keepWithText(block: Block, selected: Uint8Array, text: string): void {
-  const parts = findWords(block, splitWords(foldText(text)));
+  const dictionary = readDictionary(block, "words");
+  const parts = findParts(dictionary, splitWords(foldText(text)));
   if (!parts) {
     selected.fill(0);
     return;
   }
   const [words, counts] = [readColumn(block, "entries", "words"), readColumn(block, "counts", "words")];
+  const starts = listStarts(dictionary);
+  const opening = (parts[0] as Part).words;
   for (let call = 0, start = 0; call < counts.length; call++) {
     const end = start + (counts[call] as number);
-    if (selected[call] && !hasParts(words, parts, start, end)) selected[call] = 0;
+    let same = 0;
+    for (let at = start, last = selected[call] ? end - parts.length : -1; at <= last; at++) {
+      if (opening[words[at] as number] === 0) continue;
+      same = 0;
+      while (same < parts.length && isPart(parts[same] as Part, words[at + same] as number, dictionary.bytes, starts))
+        same++;
+      if (same === parts.length) break;
+    }
+    if (same < parts.length) selected[call] = 0;
     start = end;
   }
-}
-
-function hasParts(words: Uint16Array, parts: Uint8Array[], start: number, end: number): boolean {
-  const opening = parts[0] as Uint8Array;
-  for (let at = start, last = end - parts.length; at <= last; at++) {
-    if (opening[words[at] as number] === 0) continue;
-    let same = 1;
-    while (same < parts.length && (parts[same] as Uint8Array)[words[at + same] as number]) same++;
-    if (same === parts.length) return true;
-  }
-  return false;
+  free(starts);
 }
