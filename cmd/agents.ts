@@ -2,7 +2,10 @@ import { defineCommand } from "citty";
 import { filterAgents, listAgents, runtimeNames } from "../src/app/agents.ts";
 import { SecopsError } from "../src/base/mod.ts";
 import { defineTool, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
+import { defineOntologyRead } from "../src/interfaces/cli/ontology-read.ts";
 import { agentListResult, agentResult } from "../src/interfaces/cli/views/agent-views.ts";
+import { serverLocationHint, serverLocationLines } from "../src/interfaces/cli/views/server-locations.ts";
+import { locateServer } from "../src/ontology/mod.ts";
 
 const list = defineTool({
   description: "List the agents, with their permission modes, MCP servers, skills, plugins and hooks",
@@ -32,9 +35,19 @@ const show = defineTool({
   },
 });
 
+const where = defineOntologyRead({
+  description: "Show which machines have an MCP server, and which sessions called it",
+  args: {
+    server: { type: "positional", required: true, description: "Its name on any machine, its package or its domain" },
+  },
+  read: (reader, { server }) => locateServer(reader, server),
+  view: serverLocationLines,
+  hint: serverLocationHint,
+});
+
 export const agents = defineCommand({
   meta: { description: "See which agents are here, and what they can do" },
-  subCommands: { list, show },
+  subCommands: { list, show, where },
 });
 
 if (import.meta.main) await runTool(agents, "agents");

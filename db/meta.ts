@@ -37,6 +37,9 @@ type MetaKey =
   | "queued_revision"
   /** The store's revision when matching last had nothing left to do. */
   | "matched_revision"
+  /** The last revision of a configured item that is in `agent_servers`, and of a session that is in `server_calls`. */
+  | "servers_revision"
+  | "server_calls_revision"
   /** The dependency files that inventories found and did not read, as JSON. */
   | "unread_manifests"
   /** 1 once the stored advisories have been rated by their CVSS 4 vectors too. */
@@ -73,6 +76,8 @@ type MetaKey =
   /** What the edge should hold of this machine's history, and how many records it manages in one sync. */
   | "edge_history"
   | "edge_batch_size"
+  /** 1 if the edge last said that it accepts MCP servers, 0 if it is too old to, and empty before it has answered. */
+  | "edge_accepts_servers"
   /** How many claimed commands the runner has finished, for each coordinator. */
   | "local_claims"
   | "edge_claims"

@@ -16,3 +16,4 @@ export * from "./model.ts";
 export * from "./releases.ts";
 export * from "./runner.ts";
 export * from "./secrets.ts";
+export * from "./servers.ts";

@@ -35,3 +35,34 @@ CREATE TABLE `configured_places` (
 	`record` text
 );
 
+--> statement-breakpoint
+CREATE TABLE `agent_servers` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`item` text NOT NULL,
+	`entity` text NOT NULL,
+	`kind` text NOT NULL,
+	`target` text,
+	`version` text,
+	`enabled` integer NOT NULL,
+	`valid_from` integer NOT NULL,
+	`last_seen` integer NOT NULL,
+	`valid_to` integer,
+	`revision` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `agent_servers_by_entity` ON `agent_servers` (`entity`);--> statement-breakpoint
+CREATE INDEX `agent_servers_by_revision` ON `agent_servers` (`revision`);--> statement-breakpoint
+CREATE TABLE `server_calls` (
+	`session_id` integer NOT NULL,
+	`entity` text NOT NULL,
+	`unknown_name` text,
+	`calls` integer NOT NULL,
+	`first_seen` integer NOT NULL,
+	`last_seen` integer NOT NULL,
+	`revision` integer NOT NULL,
+	PRIMARY KEY(`session_id`, `entity`),
+	FOREIGN KEY (`session_id`) REFERENCES `sessions`(`id`) ON UPDATE no action ON DELETE no action
+);
+--> statement-breakpoint
+CREATE INDEX `server_calls_by_entity` ON `server_calls` (`entity`);--> statement-breakpoint
+CREATE INDEX `server_calls_by_revision` ON `server_calls` (`revision`);

@@ -106,6 +106,9 @@ export const AcknowledgementSchema = Type.Object({
   commands_waiting: Type.Optional(
     Type.Boolean({ description: "For a heartbeat with `snapshot`: false if a claim would find no command" }),
   ),
+  accepts_servers: Type.Optional(
+    Type.Boolean({ description: "For a heartbeat with `history`: true if a runner may sync its agents' MCP servers" }),
+  ),
 });
 export type Acknowledgement = Static<typeof AcknowledgementSchema>;
 

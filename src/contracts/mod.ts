@@ -4,6 +4,7 @@ export * from "./activity.ts";
 export * from "./advisory.ts";
 export * from "./agent.ts";
 export * from "./agent-event.ts";
+export * from "./agent-server.ts";
 export * from "./asset.ts";
 export * from "./candidate.ts";
 export * from "./case.ts";

@@ -55,10 +55,18 @@ const PHRASES: Record<RelationshipType, [string, string]> = {
   VERSION_HAS_RELEASE_EVENT: ["release", "release of"],
 };
 
+/** Two types also join an agent's MCP server or plugin to its machines and to the sessions that called it. */
+function serverPhrases({ type, to, properties, freshness }: Relationship): [string, string] | undefined {
+  if (type === "RUN_USED_MODEL" && !to.startsWith("model:")) return ["called", "called by"];
+  if (type !== "RUNS_ON_ASSET" || !properties.runtimes) return undefined;
+  return freshness.state === "expired" ? ["removed from", "agents had"] : ["configured on", "agents have"];
+}
+
 /** How the other end relates to the entity `near`. A question mark is added if the confidence is below 1. */
-export function describeRelationship({ type, from, confidence }: Relationship, near: string): string {
+export function describeRelationship(relationship: Relationship, near: string): string {
+  const { type, from, confidence } = relationship;
   // A newer server may know a type that this build does not.
-  const [out, back] = PHRASES[type] ?? ["joined to", "joined to"];
+  const [out, back] = serverPhrases(relationship) ?? PHRASES[type] ?? ["joined to", "joined to"];
   return (from === near ? out : back) + (confidence < 1 ? "?" : "");
 }
 

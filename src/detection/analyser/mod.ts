@@ -21,6 +21,7 @@ export { type GuardHook, type HookInspection, inspectHooks, problemsOfHook } fro
 export { readLocations } from "./hooks/locations.ts";
 export { isSecuritySetting, knownPrograms } from "./lookup-tables.ts";
 export { findTemporaryHome, isTemporary } from "./paths/temporary-home.ts";
+export { findContainerImage } from "./programs/models/containers.ts";
 export { findInjectedPassage, findPromptInjection } from "./prompt-injection.ts";
 export type {
   RuntimeCommand,

@@ -133,7 +133,7 @@ export async function recordHeartbeat(
   if (asset && acknowledgement.current) await recordAsset(context, { runner: sent.runner, asset: asset.id }, machine);
   return {
     ...acknowledgement,
-    ...(sent.history && { history_missing }),
+    ...(sent.history && { history_missing, accepts_servers: true }),
     ...(snapshot && { commands_waiting: await hasOpenCommand(context, sent.runner) }),
   };
 }

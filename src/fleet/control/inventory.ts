@@ -19,14 +19,25 @@ const SHOW = `
       OR EXISTS (SELECT 1 FROM relationships WHERE to_n = entities.n AND NOT withdrawn)
   WHERE n IN (${ASSETS} UNION ALL ${INVENTORY}) AND NOT live`;
 
-export function hideInventory({ workspace }: OntologyContext, assets: string[]): Statement {
-  return { sql: `${HIDE} (${INVENTORY})`, params: [workspace, JSON.stringify(assets)] };
+/** A server is shared with other machines, so its link is hidden instead: as withdrawn, with a value that no sync writes. */
+const HIDDEN = 2;
+
+function markServerLinks(from: number, to: number): string {
+  return `
+  UPDATE relationships SET withdrawn = ${to}
+  WHERE to_n IN (${ASSETS}) AND type = 'RUNS_ON_ASSET' AND withdrawn = ${from} AND content -> '$.properties.runtimes' IS NOT NULL`;
+}
+
+export function hideInventory({ workspace }: OntologyContext, assets: string[]): Statement[] {
+  const params = [workspace, JSON.stringify(assets)];
+  return [`${HIDE} (${INVENTORY})`, markServerLinks(0, HIDDEN)].map((sql) => ({ sql, params }));
 }
 
 export function hideAssets({ workspace }: OntologyContext, assets: string[]): Statement {
   return { sql: `${HIDE} (${ASSETS})`, params: [workspace, JSON.stringify(assets)] };
 }
 
-export function showAssetsAndInventory({ workspace }: OntologyContext, assets: string[]): Statement {
-  return { sql: SHOW, params: [workspace, JSON.stringify(assets)] };
+export function showAssetsAndInventory({ workspace }: OntologyContext, assets: string[]): Statement[] {
+  const params = [workspace, JSON.stringify(assets)];
+  return [markServerLinks(HIDDEN, 0), SHOW].map((sql) => ({ sql, params }));
 }

@@ -50,8 +50,8 @@ async function planMerges(
   const replaced = merges.flatMap(({ from, into }) => (into ? [from] : []));
   return [
     ...planSync({ ...header, entities: [], relationships: [], merges }, writer),
-    showAssetsAndInventory(context, apart ? assets : [current]),
-    hideInventory(context, replaced),
+    ...showAssetsAndInventory(context, apart ? assets : [current]),
+    ...hideInventory(context, replaced),
   ];
 }
 

@@ -57,7 +57,7 @@ export async function renameRunner(context: ControlContext, body: unknown, actor
       { sql: KEEP_ALARM, params: [...old, to] },
       { sql: `DELETE FROM ${RUNNER}`, params: old },
       // A retired name's inventory shows again, since it is now that of a machine in use.
-      ...(machine?.retired_at ? [showAssetsAndInventory(context, JSON.parse(machine.assets))] : []),
+      ...(machine?.retired_at ? showAssetsAndInventory(context, JSON.parse(machine.assets)) : []),
       { sql: `DELETE FROM control_machines WHERE ${MACHINE}`, params: old },
       // The next heartbeat merges the assets that the new name has gained. What was refused it may be its own now.
       {

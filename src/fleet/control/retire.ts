@@ -58,7 +58,7 @@ export async function retireRunner(context: ControlContext, body: unknown, actor
       { sql: KEEP_AUDIT_STATE, params: [...name, JSON.stringify(assets)] },
       { sql: CANCEL_COMMANDS, params: [...name, time, `${actor} retired the machine`] },
       hideAssets(context, assets),
-      hideInventory(context, assets),
+      ...hideInventory(context, assets),
       { sql: `DELETE FROM control_runners WHERE ${MACHINE}`, params: name },
     ],
     audit,
@@ -74,6 +74,6 @@ export function planReturn(context: OntologyContext, machine: MachineRow | undef
   return [
     { sql: RESTORE_RUNNER, params: [workspace, name, now()] },
     { sql: MARK_RETURNED, params: [workspace, name] },
-    showAssetsAndInventory(context, JSON.parse(assets)),
+    ...showAssetsAndInventory(context, JSON.parse(assets)),
   ];
 }

@@ -3,7 +3,7 @@
 import { nextHostedPage } from "../../projection/mod.ts";
 import { createAbortablePause } from "../../scan/mod.ts";
 import type { RunnerContext } from "./context.ts";
-import { currentDestination, toHostedOptions } from "./destination.ts";
+import { currentDestination, edgeAcceptsServers, toHostedOptions } from "./destination.ts";
 import type { EdgeConnection } from "./edge-connection.ts";
 import type { DeliveryResult } from "./history.ts";
 import { buildOutboxRequest } from "./messages.ts";
@@ -41,7 +41,10 @@ export async function deliverOutbox(
   for (;;) {
     await drain();
     await pause();
-    const page = nextHostedPage(store, toHostedOptions(currentDestination(runner)));
+    const page = nextHostedPage(store, {
+      ...toHostedOptions(currentDestination(runner)),
+      withoutServers: !edgeAcceptsServers(store),
+    });
     if (!page) {
       if (!blocked && readSentHistory(store).state === "sending") updateSentHistory(store, { state: "sent" });
       return delivery;

@@ -28,6 +28,17 @@ export function toHostedOptions(to: Destination): HostedOptions {
   return { workspace: to.workspace, runner: to.runner, destination: `${to.url} ${to.runner} ${to.lineage}` };
 }
 
+/** Undefined until the edge has answered a heartbeat. */
+export function edgeAcceptsServers(store: Store): boolean | undefined {
+  const stored = readMeta(store, "edge_accepts_servers");
+  return stored ? stored === "1" : undefined;
+}
+
+export function noteAcceptsServers(store: Store, accepts: boolean): void {
+  if (edgeAcceptsServers(store) !== accepts)
+    store.write(() => writeMeta(store, "edge_accepts_servers", Number(accepts)));
+}
+
 /** The entries whose bodies name another runner or workspace. They are replaced when the projection starts again. */
 export function outdatedEntries(runner: RunnerContext): OutboxEntry[] {
   const earlier = storedDestination(runner.store);
@@ -46,6 +57,7 @@ export function switchDestination(runner: RunnerContext): void {
     // Reset the old destination now, so that switching back to it later also starts from the beginning.
     if (earlier) resetHostedCheckpoints(store, toHostedOptions(earlier).destination);
     clearBackoff(store);
+    writeMeta(store, "edge_accepts_servers", "");
     updateSentHistory(store, { state: "sending", receipts: [] });
     writeMeta(store, "edge_destination", JSON.stringify(current));
   });

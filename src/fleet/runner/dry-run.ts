@@ -2,7 +2,13 @@
 import type { Heartbeat, HistoryReport } from "../../contracts/mod.ts";
 import { hostedPages } from "../../projection/mod.ts";
 import { buildClaimRequest, listUnreported } from "./commands/ledger.ts";
-import { currentDestination, outdatedEntries, storedDestination, toHostedOptions } from "./destination.ts";
+import {
+  currentDestination,
+  edgeAcceptsServers,
+  outdatedEntries,
+  storedDestination,
+  toHostedOptions,
+} from "./destination.ts";
 import type { Cycle } from "./history.ts";
 import { buildEdgeHeartbeat, buildOutboxRequest, buildSnapshot } from "./messages.ts";
 import { type OutboxRequest, outboxDepth, waitingRequests } from "./outbox.ts";
@@ -45,7 +51,8 @@ export function* plannedRequests(runner: Runner, cycle: Cycle): Generator<Planne
   yield* heartbeat();
   for (const request of waitingRequests(store)) if (!outdated.has(request.id)) yield* send(request, true);
   yield* send(buildOutboxRequest(runner, cycle.sequence, buildSnapshot(runner, cycle)));
-  for (const { bodies } of hostedPages(store, toHostedOptions(currentDestination(runner)))) {
+  const withoutServers = isSameEdge && edgeAcceptsServers(store) === false;
+  for (const { bodies } of hostedPages(store, { ...toHostedOptions(currentDestination(runner)), withoutServers })) {
     for (const body of bodies) yield* send(buildOutboxRequest(runner, cycle.sequence, body));
   }
   if (cycle.outbox.depth > 0 || state === "sending") {

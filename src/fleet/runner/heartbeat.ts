@@ -1,7 +1,7 @@
 /** Sends a heartbeat to the edge, and acts on its answer. */
 import type { Acknowledgement, Heartbeat } from "../../contracts/mod.ts";
 import type { RunnerContext } from "./context.ts";
-import { resendAll } from "./destination.ts";
+import { noteAcceptsServers, resendAll } from "./destination.ts";
 import type { EdgeConnection } from "./edge-connection.ts";
 import { listCycles } from "./history.ts";
 import { buildEdgeHeartbeat } from "./messages.ts";
@@ -15,6 +15,7 @@ export async function sendHeartbeat(
 ): Promise<Acknowledgement | undefined> {
   const answer = await connection.tryRequest((edge) => edge.heartbeat(heartbeat));
   connection.lastHeartbeat = answer && !answer.history_missing ? heartbeat : undefined;
+  if (answer) noteAcceptsServers(store, answer.accepts_servers === true);
   if (answer?.history_missing) {
     resendAll(store);
     if (heartbeat.history?.state !== "unchecked")

@@ -23,10 +23,12 @@ import {
   type RelationshipType,
   RUNNER_NAME,
   RUNTIME_NAMES,
+  SERVER_KINDS,
   STATUSES,
+  UNKNOWN_VERSION,
 } from "../../contracts/mod.ts";
 import { idKey, idKind } from "../ids.ts";
-import { isPackageName, isPlainVersion, registrableDomain } from "./names.ts";
+import { isPackageName, isPlainVersion, isServerName, registrableDomain } from "./names.ts";
 import { isBoolean, isCount, isListOf, isOneOf, isOwnerName, isTitle, matches, type Validator } from "./validators.ts";
 
 export type PropertyValidators = Record<string, Validator>;
@@ -41,6 +43,8 @@ export interface AllowedEntity {
   buildName?(properties: Properties): string;
   /** It can be looked up by its key alone. */
   alias?: true;
+  /** Validates the other names that it can be looked up by. */
+  otherName?: Validator;
   properties?: PropertyValidators;
 }
 
@@ -154,7 +158,17 @@ export const ALLOWED_ENTITIES: Partial<Record<EntityType, AllowedEntity>> = {
   evidence: { id: idValidator(svc, EVENT), buildName: describeEvidence, properties: { kind, tool, outcome } },
   source: { id: idValidator(runtime, ASSET), name: isOneOf(RUNTIMES.map((name) => `${name} telemetry`)) },
   ioc: { id: (namespace, key) => namespace === "domain" && registrableDomain(key) === key },
-  package: { id: isPackageName },
+  service: {
+    id: idValidator(isOneOf(["mcp"]), "[0-9a-f]{16}"),
+    name: isServerName,
+    buildName: () => "MCP server",
+    otherName: isServerName,
+    properties: {
+      kind: isOneOf(SERVER_KINDS),
+      domain: (value) => typeof value === "string" && registrableDomain(value) === value,
+    },
+  },
+  package: { id: isPackageName, otherName: isServerName },
   package_version: {
     id: (ecosystem, key) => {
       const [, name = "", version = ""] = /^(.+)@([^@]+)$/.exec(key) ?? [];
@@ -198,7 +212,13 @@ export const ALLOWED_ENTITIES: Partial<Record<EntityType, AllowedEntity>> = {
 
 /** The allowed properties of each relationship type. Both of its ends must be allowed entities. */
 export const ALLOWED_RELATIONSHIPS: Partial<Record<RelationshipType, PropertyValidators>> = {
-  RUNS_ON_ASSET: {},
+  RUNS_ON_ASSET: {
+    runtimes: isListOf(runtime),
+    names: isListOf(isServerName),
+    versions: isListOf((value) => value === UNKNOWN_VERSION || (typeof value === "string" && isPlainVersion(value))),
+    enabled: isBoolean,
+  },
+  RUN_USED_MODEL: { calls: isCount },
   RUN_STARTED_RUN: {},
   RUN_PRODUCED_RESULT: {},
   RUN_INSTALLED_PACKAGE: { outcome, maybe_local: isBoolean },

@@ -49,11 +49,12 @@ function buildEntity(record: EntityInput): EntityInput | RejectedField {
   const row = allowedType === type && ALLOWED_ENTITIES[allowedType];
   if (!row) return "id";
   const properties = pickAllowed(row.properties, record.properties);
+  const otherNames = (row.otherName && record.aliases?.filter(row.otherName)) ?? [];
   return {
     id,
     type,
     name: row.name?.(record.name) ? record.name : row.buildName?.(properties),
-    aliases: row.alias && [idKey(id)],
+    aliases: row.alias ? [idKey(id)] : otherNames.length > 0 ? otherNames : undefined,
     source_record_id: idKey(id),
     properties: unlessEmpty(properties),
     ...pickClaimFields(record),

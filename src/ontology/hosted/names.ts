@@ -1,4 +1,4 @@
-/** Hosts and packages are the only names from a transcript that leave a machine, and only in these forms. */
+/** Hosts, packages and MCP servers are the only names from an agent's files that leave a machine, and only in these forms. */
 import { parse } from "tldts";
 import { looksLikeEncodedData } from "./validators.ts";
 
@@ -7,6 +7,7 @@ const HOST_SUFFIXES = [...RESERVED_SUFFIXES, "internal", "local", "lan", "corp",
 const PLAIN = /^\w[\w.+-]*$/;
 const SCOPED = /^(?:@[\w.-]+\/)?\w[\w.+-]*$/;
 const MAX_NAME_LENGTH = 100;
+const MAX_SERVER_WORDS = 4;
 const NAME_PATTERNS = new Map(
   Object.entries({
     npm: SCOPED,
@@ -42,6 +43,13 @@ export function isPackageName(ecosystem: string, name: string): boolean {
   // `socket.io` is a package. But a longer host name may be private, even if it was passed to an installer.
   const { isIp, isIcann, subdomain, publicSuffix } = parse(first.replace(/^@/, ""));
   return !isIp && !(subdomain && (isIcann || HOST_SUFFIXES.includes(publicSuffix ?? "")));
+}
+
+/** A few words, each of which could be a package's name. So it is no path, address, host name or ID. */
+export function isServerName(value: unknown): boolean {
+  if (typeof value !== "string" || value.length > MAX_NAME_LENGTH || looksLikeEncodedData(value)) return false;
+  const words = value.split(" ");
+  return words.length <= MAX_SERVER_WORDS && words.every((word) => isPackageName("npm", word));
 }
 
 /** Allows numbers and at most one well-known tag, because any other pre-release or build label is free text. */

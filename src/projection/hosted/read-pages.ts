@@ -1,7 +1,7 @@
 import type { Store } from "../../../db/mod.ts";
 import { latestRevision, storedPositions, writeCheckpoint } from "../checkpoints.ts";
 import { assetId, type BatchDraft, newDraft, type TableReader } from "../records.ts";
-import { READERS, SOURCE_TABLES } from "../sources.ts";
+import { READERS, SOURCE_TABLES, type SourceTable } from "../sources.ts";
 import { latestChange, readCorrections } from "./corrections.ts";
 import { destinationKey, type HostedOptions, type HostedPage } from "./destination.ts";
 import { buildSyncBodies } from "./sync-bodies.ts";
@@ -11,6 +11,7 @@ import { toHostedRecords } from "./translate.ts";
 const PAGE_ROWS = 100;
 /** Below revision 0, so that a machine on which nothing has happened is still announced. */
 const BEFORE_FIRST_REVISION = -1;
+const SERVER_TABLES: SourceTable[] = ["agent_servers", "server_calls"];
 
 interface ChangeSource {
   /** The name of its checkpoint. It includes the workspace and the runner's name, so changing either starts afresh. */
@@ -20,8 +21,9 @@ interface ChangeSource {
   read: TableReader;
 }
 
-function listSources(store: Store, { workspace, runner }: HostedOptions): ChangeSource[] {
-  const sources: ChangeSource[] = SOURCE_TABLES.map((name) => ({
+function listSources(store: Store, { workspace, runner, withoutServers }: HostedOptions): ChangeSource[] {
+  const tables = SOURCE_TABLES.filter((name) => !(withoutServers && SERVER_TABLES.includes(name)));
+  const sources: ChangeSource[] = tables.map((name) => ({
     name,
     end: latestRevision(store, name),
     read: name === "machine" ? readMachineOrPlaceholder : READERS[name](),

@@ -84,8 +84,13 @@ export function toHostedRecords(draft: BatchDraft, runner: string): Records {
     return properties;
   };
 
-  const relationships = buildAllowed(records.relationships, (link) =>
-    HOSTED_BUILDERS.relationships({ ...link, from: mapId(link.from), to: mapId(link.to) }),
+  const relationships = buildAllowed(records.relationships, ({ hosted, ...link }) =>
+    HOSTED_BUILDERS.relationships({
+      ...link,
+      from: mapId(link.from),
+      to: mapId(link.to),
+      properties: { ...link.properties, ...hosted?.properties },
+    }),
   );
   // Two local relationships may map to one hosted relationship, which must stay while either of them does.
   const activeLinks = new Set(relationships.map(linkKey));

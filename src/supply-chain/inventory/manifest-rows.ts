@@ -11,6 +11,9 @@ import { needsRenewal } from "./renewal.ts";
 
 const { manifests, repositories } = tables;
 
+/** The format of an agent's settings file, whose servers and plugins are fetched when the agent starts. */
+export const AGENT_SETTINGS = "agent-settings";
+
 export type ManifestRow = typeof manifests.$inferSelect;
 
 /** The state of one `recordInventory` call, while its transaction is open. */
@@ -111,11 +114,12 @@ export function closeMissingManifests(recording: Recording, searched: readonly S
     .from(manifests)
     .where(and(eq(manifests.asset, asset), isNull(manifests.validTo)))
     .all();
-  return open
-    .filter((row) => !seen.has(row.id) && isMissing(row))
-    .map(({ id, lastSeen }) => {
-      const closed = { validTo: Math.max(now, lastSeen), revision: incrementCounter(store, "revision") };
-      store.db.update(manifests).set(closed).where(eq(manifests.id, id)).run();
-      return replaceDependencies(store, id, { present: [], now }).removed;
-    });
+  return open.filter((row) => !seen.has(row.id) && isMissing(row)).map((row) => closeManifest(store, row, now));
+}
+
+/** Returns how many dependencies it had. Call it inside `store.write`. */
+export function closeManifest(store: Store, { id, lastSeen }: ManifestRow, now: number): number {
+  const closed = { validTo: Math.max(now, lastSeen), revision: incrementCounter(store, "revision") };
+  store.db.update(manifests).set(closed).where(eq(manifests.id, id)).run();
+  return replaceDependencies(store, id, { present: [], now }).removed;
 }

@@ -7,7 +7,7 @@ import type { Effect, Outcome } from "../../contracts/mod.ts";
 import { parseId } from "../../ontology/mod.ts";
 import type { AdvisoryPackage } from "../advisories/mod.ts";
 import { packageId } from "../advisories/mod.ts";
-import { type Package, parseInstalledPackage } from "./installed-package.ts";
+import { type Package, parseInstalledPackage } from "../inventory/mod.ts";
 import { queuePackage } from "./queue.ts";
 
 /** These use a project's own copy of a tool if it has one, and fetch the package only if not. */

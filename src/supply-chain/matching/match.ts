@@ -3,6 +3,7 @@ import { readNumber, type Store, tables, writeMeta, writeWhenFree } from "../../
 import type { SeverityBreakdown } from "../../contracts/mod.ts";
 import { emptyBreakdown } from "../../findings/mod.ts";
 import { rateStoredAdvisories, respellStoredPackages } from "../advisories/mod.ts";
+import { countNewCalls, recordServers } from "../servers/mod.ts";
 import { saveInstalls } from "./installs.ts";
 import { queueChangedPackages, takeQueued } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
@@ -48,7 +49,8 @@ function matchNext(store: Store, matched: MatchResult, { run, onCaughtUp }: Matc
   respellStoredPackages(store);
   const next = takeQueued(store);
   if (next.length === 0) {
-    if (saveNewInstalls(store) || queueChangedPackages(store)) return true;
+    recordServers(store);
+    if (saveNewInstalls(store) || countNewCalls(store) || queueChangedPackages(store)) return true;
     onCaughtUp?.(store, readNumber(store, "matched_revision"));
     writeMeta(store, "matched_revision", readNumber(store, "revision"));
     return false;

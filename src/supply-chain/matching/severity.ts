@@ -61,13 +61,15 @@ function wasAvailable({ published, openEnded }: AdvisoryMatch, time: number): bo
   return time >= published - MALWARE_AVAILABLE.before && time <= published + MALWARE_AVAILABLE.after;
 }
 
-function uncertainSeverity({ hits }: Threat, { evidence }: PackageUsage): Severity {
+function uncertainSeverity({ hits }: Threat, { evidence, floatingSince = Infinity }: PackageUsage): Severity {
   const full = confirmedSeverity(hits);
   if (hits.some((hit) => hit.everyVersion)) return full;
   if (hits.every((hit) => hit.unlikely)) return hits.some((hit) => hit.malicious) ? "LOW" : "INFO";
   if (!hits.some((hit) => hit.malicious))
     return atLeast(full, "HIGH") ? "MEDIUM" : atLeast(full, "MEDIUM") ? "LOW" : "INFO";
-  return hits.some((hit) => evidence.some(({ time }) => wasAvailable(hit, time))) ? "HIGH" : "LOW";
+  const mayHaveFetched = (hit: AdvisoryMatch): boolean =>
+    floatingSince <= (hit.published ?? 0) || evidence.some(({ time }) => wasAvailable(hit, time));
+  return hits.some(mayHaveFetched) ? "HIGH" : "LOW";
 }
 
 /** Returns one assessment for each finding that this usage should have. */

@@ -8,6 +8,7 @@ import { perStore, readMeta, type Store, tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import type { RaisedEvidence } from "../../findings/mod.ts";
 import { type AdvisoryPackage, packageId } from "../advisories/mod.ts";
+import { AGENT_SETTINGS } from "../inventory/mod.ts";
 
 const { assets, dependencies, installs, manifests, sessions } = tables;
 
@@ -27,17 +28,19 @@ export interface PackageUsage extends AdvisoryPackage {
   /** The IDs of the repositories and assets that have it. */
   places: string[];
   confirmedAt?: number;
+  /** From when an agent has fetched whichever version was the newest, each time that it started. */
+  floatingSince?: number;
 }
 
 const statements = perStore(({ db }) => {
   const [ecosystem, name] = [sql.placeholder("ecosystem"), sql.placeholder("name")];
-  const { entity, repository, asset, path, lastSeen } = manifests;
+  const { entity, repository, asset, path, format, lastSeen } = manifests;
   const { version, time, wanted, maybeLocal, outcome, tool, summary, locator } = installs;
   return {
     selectDependencies: db
       .select({
         ...{ version: dependencies.version, time: dependencies.validFrom, dev: dependencies.dev },
-        ...{ entity, repository, asset, assetName: assets.name, path, lastSeen },
+        ...{ entity, repository, asset, assetName: assets.name, path, format, lastSeen },
       })
       .from(dependencies)
       .innerJoin(manifests, eq(manifests.id, dependencies.manifestId))
@@ -69,11 +72,13 @@ export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[]
     const places = rows.flatMap(({ repository, asset }) => [asset ?? machine, ...(repository ? [repository] : [])]);
     const confirmedAt = Math.max(...rows.map(({ lastSeen }) => lastSeen));
     const evidence = rows.map((row) => manifestEvidence(named, row));
+    const floating = rows.filter(({ format }) => version === "" && format === AGENT_SETTINGS).map(({ time }) => time);
     usages.push({
       ...named,
       version,
       session: undefined,
-      installs: [],
+      installs: floating.map((time) => ({ time, wanted: null })),
+      floatingSince: floating.length > 0 ? Math.min(...floating) : undefined,
       evidence,
       places: [...new Set(places)],
       confirmedAt,

@@ -4,7 +4,7 @@ import type { CallEvent, Effect } from "../../contracts/mod.ts";
 import { analyse, newMemory } from "../../detection/analyser/mod.ts";
 import { idKey } from "../../ontology/mod.ts";
 import { RUNTIME_PROFILES } from "../../runtimes/mod.ts";
-import { parseInstalledPackage } from "../matching/mod.ts";
+import { parseInstalledPackage } from "../inventory/mod.ts";
 
 export interface ServerPackage {
   ecosystem: string;
@@ -25,7 +25,7 @@ function toCommandLine(argv: readonly string[]): string {
 
 function effectsOf(command: string): Effect[] {
   const call: CallEvent = {
-    ...{ kind: "call", session: { runtime: "", id: null }, key: "", time: 0, locator: "" },
+    ...{ kind: "call", session: { runtime: "", id: null, thread: "" }, key: "", time: 0, locator: "" },
     ...{ tool: "", text: command, actions: [{ type: "shell", command }], counted: false },
   };
   return analyse(call, { id: "", memory: newMemory(), profiles: RUNTIME_PROFILES }).effects;

@@ -11,6 +11,14 @@ const RUN_VALUE_FLAGS = `-v -e -p -w -u -h -m -l --volume --mount --env --env-fi
   --entrypoint --platform --pid --ipc --userns --cap-add --cap-drop --security-opt --device --restart --memory --cpus
   --label --add-host --hostname --gpus --tmpfs --pull --shm-size --ulimit --health-cmd --log-driver`;
 
+/** The image that a `docker run` command starts. */
+export function findContainerImage(argv: readonly string[]): string | undefined {
+  const start = /(?:^|[\\/])(?:docker|podman|nerdctl)(?:\.exe)?$/.test(argv[0] ?? "") ? argv.indexOf("run") : -1;
+  // Under another subcommand, such as `docker mcp gateway run`, what follows is no image.
+  if (start < 0 || !argv.slice(1, start).every((word) => word === "container")) return undefined;
+  return parseArgs(argv.slice(start + 1), RUN_VALUE_FLAGS, { stopAtOperand: true }).operands[0];
+}
+
 function mounts(args: ParsedArgs): string[] {
   const described = flagValues(args, "--mount").map((mount) => /(?:source|src)=([^,]+)/.exec(mount)?.[1] ?? "");
   return [...flagValues(args, "-v --volume").map((volume) => volume.split(":")[0] ?? ""), ...described].filter(

@@ -1,0 +1,116 @@
+/** Which machines have an MCP server, and which sessions called it. It asks a reader, so any edge can answer. */
+import { badParameter, compareText, listOf } from "../../base/mod.ts";
+import {
+  type Entity,
+  type LocatedServer,
+  type Neighbors,
+  ONTOLOGY_LIMITS,
+  type OntologyReader,
+  type Relationship,
+  SERVER_KINDS,
+  type ServerLocations,
+  type ServerMachine,
+  type ServerSession,
+} from "../../contracts/mod.ts";
+import { runnerSource } from "../hosted/runner-source.ts";
+import { idKey } from "../ids.ts";
+
+/** Each costs two requests. */
+const MAX_SERVERS = 25;
+const MAX_PAGES = 10;
+
+function strings(value: unknown): string[] {
+  return listOf(value).map(String);
+}
+
+function isNamed({ id, name, aliases }: Entity, text: string): boolean {
+  return [id, idKey(id), name, ...aliases].some((other) => other.toLowerCase() === text);
+}
+
+/** A lockfile's packages have no aliases, which keeps a short text from costing a request for each. */
+function mayBeServer(entity: Entity, text: string): boolean {
+  const { id, type, aliases } = entity;
+  if (type === "service") return id.startsWith("service:mcp:");
+  return aliases.length > 0 || isNamed(entity, text) || text.startsWith("pkg:");
+}
+
+async function findCandidates(reader: OntologyReader, q: string): Promise<{ found: Entity[]; truncated: boolean }> {
+  const found: Entity[] = [];
+  let cursor: string | undefined;
+  for (let pages = 1; ; pages++) {
+    const page = await reader.search({ q, type: "service,package", limit: ONTOLOGY_LIMITS.page.max, cursor });
+    found.push(...page.items.filter((entity) => mayBeServer(entity, q.toLowerCase())));
+    cursor = page.next_cursor ?? undefined;
+    if (!cursor || pages === MAX_PAGES) return { found, truncated: Boolean(cursor || page.truncated) };
+  }
+}
+
+function toMachine({ to, properties, valid_from, valid_to }: Relationship, { nodes }: Neighbors): ServerMachine {
+  return {
+    id: to,
+    name: nodes.find(({ id }) => id === to)?.name ?? to,
+    names: strings(properties.names),
+    runtimes: strings(properties.runtimes),
+    versions: strings(properties.versions),
+    enabled: properties.enabled !== false,
+    since: valid_from,
+    until: valid_to,
+  };
+}
+
+function toSession({ from, source, properties, first_seen, last_seen }: Relationship, hosts: Neighbors): ServerSession {
+  // The machine that reported the call is the one that it ran on.
+  const host = hosts.relationships.find((link) => link.source === source);
+  const runner = source.startsWith(runnerSource("")) ? source.slice(runnerSource("").length) : null;
+  return {
+    id: from,
+    runtime: from.split(/[:.]/)[1] ?? "",
+    session: idKey(from),
+    machine: host ? toMachine(host, hosts).name : runner,
+    calls: Number(properties.calls ?? 0),
+    first_seen,
+    last_seen,
+  };
+}
+
+/** Two walks, so that many sessions cannot crowd out the machines. */
+async function locate(reader: OntologyReader, entity: Entity): Promise<LocatedServer & { truncated: boolean }> {
+  const { id, name, properties } = entity;
+  const hosts = await reader.neighbors(id, { type: "RUNS_ON_ASSET" });
+  const callers = await reader.neighbors(id, { type: "RUN_USED_MODEL" });
+  const target = properties.target ?? properties.domain;
+  return {
+    id,
+    name,
+    kind: SERVER_KINDS.find((kind) => kind === properties.kind) ?? "package",
+    target: typeof target === "string" ? target : null,
+    machines: hosts.relationships.map((link) => toMachine(link, hosts)).sort((a, b) => compareText(a.name, b.name)),
+    sessions: callers.relationships
+      .map((link) => toSession(link, hosts))
+      .sort((a, b) => compareText(b.last_seen, a.last_seen)),
+    truncated: hosts.truncated || callers.truncated,
+  };
+}
+
+/** `typed` is a server's name on any machine, its package, domain or ID. Failing an exact match, a part of one will do. */
+export async function locateServer(reader: OntologyReader, typed: string): Promise<ServerLocations> {
+  // The answer lists the versions, so one that was typed is dropped.
+  const text = typed
+    .trim()
+    .replace(/^pkgver:/, "pkg:")
+    .replace(/(?<=[^:/])(?:@|==)[^@/]*$/, "");
+  if (text === "") throw badParameter("name", "Expected a server's name, package or ID");
+  const { found, truncated } = await findCandidates(reader, text);
+  const result: ServerLocations = { servers: [], truncated };
+  const exact = found.filter((entity) => isNamed(entity, text.toLowerCase()));
+  for (const candidates of [exact, found.filter((entity) => !exact.includes(entity))]) {
+    if (result.servers.length > 0) break;
+    result.truncated ||= candidates.length > MAX_SERVERS;
+    for (const entity of candidates.slice(0, MAX_SERVERS)) {
+      const { truncated: isCut, ...server } = await locate(reader, entity);
+      if (server.machines.length + server.sessions.length > 0) result.servers.push(server);
+      result.truncated ||= isCut;
+    }
+  }
+  return result;
+}
