@@ -5,7 +5,7 @@ import type { MachineOverview } from "../../app/report/mod.ts";
 import { reportUnusableStore, runLive, type ScanOptions } from "../../app/scan.ts";
 import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
 import { countSessions, listFindings } from "../../findings/mod.ts";
-import { describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
+import { collectGarbageIfLarge, describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
 import { cleanUpOnSignal } from "./interruption.ts";
 import type { Result } from "./result.ts";
@@ -116,6 +116,8 @@ export async function hasReadNothing(context: Context): Promise<boolean> {
 /** It is only for people, and the scan has succeeded, so a failure here is only a warning. */
 export async function readOverview(context: Context): Promise<MachineOverview | undefined> {
   if (context.json) return undefined;
+  // A first scan is the largest, and this must not add to its peak.
+  collectGarbageIfLarge();
   try {
     const { gatherOverview } = await import("../../app/report/mod.ts");
     return await gatherOverview(context);
