@@ -87,7 +87,7 @@ test("the demo fills the report, and its data folder never shows the user's own 
   const report = await machine.json("report", "--data-dir", dataDir);
   expect(report).toMatchObject({
     guard: { blocked: 2 },
-    secrets: { to_rotate: 3 },
+    secrets: { to_rotate: 4 },
     servers: { total: 4, total_new: 1 },
   });
   expect(report.hosts.total_new).toBeLessThan(report.hosts.total);
