@@ -17,12 +17,11 @@ import {
 } from "../findings/secrets/mod.ts";
 import { cleanLocator, cleanName, cleanTime } from "./clean.ts";
 import { findCall, type StoredCall } from "./event-table.ts";
-import { type AnalysedCall, destinationsOf, findSentFiles, originOf, showsSecret } from "./secret-routes.ts";
+import { textsOf } from "./event-texts.ts";
+import { type AnalysedCall, destinationsOf, findSentFiles, originOf, showsSecret } from "./secret-flow.ts";
 import type { Thread } from "./thread.ts";
 
 const MAX_MASKED = 32;
-const MAX_DEPTH = 8;
-const MIN_TEXT = 8;
 
 export interface SearchedEvent {
   id: string;
@@ -165,29 +164,4 @@ function describeEvent(event: AgentEvent, { runtime, session }: Thread, { id, ca
     locator: cleanLocator(event.locator),
     provisional: event.exported === true || isUnseen,
   };
-}
-
-/** A runtime's own records reach no model. */
-function textsOf(event: AgentEvent): string[] {
-  if (event.kind === "result") return [event.output];
-  if (event.kind === "record" || event.withheld) return [];
-  const texts = [event.text];
-  if (event.kind === "prompt") return texts;
-  for (const action of event.actions) {
-    if (action.type === "read" || (action.type === "shell" && !action.env && action.command === event.text)) continue;
-    if (action.type === "shell")
-      for (const [name, value] of Object.entries(action.env ?? {})) texts.push(`${name}=${value}`);
-    if (action.type !== "tool") addStrings(texts, action, 0);
-    else if (!action.isLocal && !event.text.startsWith("{")) addStrings(texts, JSON.stringify(action.args), 0);
-  }
-  return texts;
-}
-
-/** Adds the strings in a value that are not a part of one of the first texts, which are the long ones. */
-function addStrings(texts: string[], value: unknown, depth: number): void {
-  if (typeof value === "string") {
-    if (value.length >= MIN_TEXT && !texts[0]?.includes(value) && !texts[1]?.includes(value)) texts.push(value);
-  } else if (typeof value === "object" && value !== null && depth < MAX_DEPTH) {
-    for (const item of Object.values(value)) addStrings(texts, item, depth + 1);
-  }
 }

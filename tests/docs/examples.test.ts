@@ -23,6 +23,7 @@ test("getting started leads from nothing to a triaged finding", async () => {
 test.each([
   ["guides/triage.md", "OCF-11DC24D430DAA2C2,"],
   ["guides/activity.md", "~/.aws/credentials"],
+  ["guides/secrets.md", "secret"],
   ["guides/tuning.md", "denied-host-contacted"],
   ["guides/guard.md", '"permissionDecision": "deny"'],
   ["guides/operations.md", "SECOPS OK"],

@@ -93,3 +93,11 @@ test("the status says when more runners are silent than it names", async () => {
   const { silent, silent_count, silent_truncated } = await control.status({ limit: 1 });
   expect([silent.length, silent_count, silent_truncated]).toEqual([1000, 1001, true]);
 });
+
+test("the status shows a runner's counts of exposed secrets, and keeps nothing else about them", async () => {
+  const control = newCoordinator();
+  const secrets = { open: 2, rotated: 1, ignored: 0 };
+  const sent = { ...secrets, kinds: ["github-token"] };
+  await control.heartbeat({ runner, sequence: 1, secrets: sent });
+  expect((await control.status()).runners[0]?.secrets).toEqual(secrets);
+});
