@@ -2,7 +2,7 @@ import { blob, index, integer, primaryKey, sqliteTable, text } from "drizzle-orm
 import { events } from "./events.ts";
 
 /**
- * The index of calls, which src/findings/activity/ derives from `events`. When an event changes or is removed, the
+ * The index of calls, which src/findings/activity/blocks/ derives from `events`. When an event changes or is removed, the
  * migration's triggers delete its block, and the later ones of its segment.
  */
 export const activityBlocks = sqliteTable(

@@ -1,7 +1,7 @@
 import type { Store } from "../../db/mod.ts";
 import { messageOf } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
-import { updateActivityIndex } from "../findings/activity/mod.ts";
+import { updateActivityIndex } from "../findings/activity/blocks/mod.ts";
 import { collectGarbageIfLarge, type FinishScan, type LiveOptions, type LiveRun, runScan } from "../scan/mod.ts";
 import { findKilledScan, hasHadStore, listRaised, setWarning } from "../warnings/mod.ts";
 import { afterChange, deliverPending } from "./after-change.ts";

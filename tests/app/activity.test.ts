@@ -15,7 +15,7 @@ import { runLive } from "../../src/app/scan.ts";
 import { DAY_MS } from "../../src/base/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
-import { saveGuardedCalls } from "../../src/findings/activity/guard.ts";
+import { saveGuardedCalls } from "../../src/findings/activity/blocks/guard.ts";
 import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { TOKENS } from "../interfaces/http/local/serving.ts";
 

@@ -3,7 +3,7 @@ import { acquireLock, explainStoreError, type Store, writeMeta } from "../../../
 import { DAY_MS, HOUR_MS, messageOf } from "../../base/mod.ts";
 import { redact } from "../../base/redact/mod.ts";
 import { type Config, type RetentionPeriods, readRetentionPeriods } from "../../base/settings/mod.ts";
-import { updateActivityIndex } from "../../findings/activity/mod.ts";
+import { updateActivityIndex } from "../../findings/activity/blocks/mod.ts";
 import type { ScanObserver } from "../../scan/mod.ts";
 import { advanceClock, type RetentionClock, readClock } from "./clock.ts";
 import type { RemovedCounts } from "./remove-expired.ts";

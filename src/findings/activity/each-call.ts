@@ -1,5 +1,4 @@
-import { readColumn } from "./block.ts";
-import { decodeEntries, readDictionary } from "./dictionary.ts";
+import { decodeEntries, readColumn, readDictionary } from "./blocks/mod.ts";
 import type { ActivityFilter } from "./filter.ts";
 import { createSelector, type Snapshot } from "./select.ts";
 

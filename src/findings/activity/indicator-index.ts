@@ -1,5 +1,5 @@
 /** Finds the indicators that a stored name may match, in a time that does not grow with the length of the list. */
-import { findHome } from "./homes.ts";
+import { findHome } from "./blocks/mod.ts";
 import { addressOf, createHostMatcher, hostAndParents } from "./hosts.ts";
 import type { Meaning, PackagePattern } from "./indicator.ts";
 import type { Indicator } from "./indicator-list.ts";

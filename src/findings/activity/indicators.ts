@@ -2,15 +2,19 @@
 import { perStore, type Store } from "../../../db/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import type { IndicatorHit, ListedKind } from "../../contracts/mod.ts";
-import { eachBlock, readColumn } from "./block.ts";
-import { readCall } from "./calls.ts";
-import { decodeEntries, readDictionary } from "./dictionary.ts";
+import {
+  decodeEntries,
+  eachBlock,
+  findHome,
+  formatPackage,
+  readCall,
+  readColumn,
+  readDictionary,
+} from "./blocks/mod.ts";
 import type { ActivityFilter } from "./filter.ts";
-import { findHome } from "./homes.ts";
 import { type Candidate, indexIndicators } from "./indicator-index.ts";
 import type { Indicator } from "./indicator-list.ts";
 import { createSelector, type Snapshot } from "./select.ts";
-import { formatPackage } from "./touched.ts";
 
 const MAX_MATCHED = 20;
 const MAX_MEMOIZED = 50_000;

@@ -1,6 +1,5 @@
-/** Every call, and not only those of findings: an index of the stored events, and searches and totals over it. */
+/** Searches and totals over every call, and not only those of findings. */
 
-export { updateActivityIndex } from "./block-store.ts";
 export { forEachCall } from "./each-call.ts";
 export type { ActivityFilter } from "./filter.ts";
 export { parseHost } from "./hosts.ts";

@@ -1,5 +1,5 @@
 /** The totals of a roll-up, for up to millions of names: a hash table in one typed array, as objects would be too slow. */
-import { free } from "./block.ts";
+import { free } from "./blocks/mod.ts";
 
 /** The numbers that are kept for a name. `block` and `entry` say where it is spelled. */
 export const TOTAL = { hash: 0, calls: 1, first: 2, last: 3, block: 4, entry: 5, isOld: 6, lastSession: 7 } as const;

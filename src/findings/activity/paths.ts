@@ -1,6 +1,5 @@
 /** Paths as people type them, and matching stored ones against them. */
-import { type Dictionary, findEntries } from "./dictionary.ts";
-import { findHome, normalisePath, restAfter } from "./homes.ts";
+import { type Dictionary, findEntries, findHome, normalisePath, restAfter } from "./blocks/mod.ts";
 
 const [SLASH, TILDE] = [0x2f, 0x7e];
 

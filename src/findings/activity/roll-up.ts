@@ -1,8 +1,7 @@
 /** Totals calls by host, file, tool or package. */
 import { formatTime } from "../../base/mod.ts";
 import type { Rollup, RollupItem } from "../../contracts/mod.ts";
-import { type Block, columnName, eachBlock, free, readColumn } from "./block.ts";
-import { decodeEntries, readDictionary } from "./dictionary.ts";
+import { type Block, columnName, decodeEntries, eachBlock, free, readColumn, readDictionary } from "./blocks/mod.ts";
 import type { ActivityFilter } from "./filter.ts";
 import { NameTotals, TOTAL } from "./name-totals.ts";
 import { createSelector, type Selection, type Snapshot } from "./select.ts";

@@ -3,12 +3,17 @@ import { perStore, type Store } from "../../../db/mod.ts";
 import { formatTime, SEVERITIES } from "../../base/mod.ts";
 import { type ActivityCall, GUARD_QUESTION } from "../../contracts/mod.ts";
 import { wasBlocked } from "../guard-decision.ts";
-import { eachBlock, readColumn } from "./block.ts";
-import { type CallDetails, readCall } from "./calls.ts";
+import {
+  type CallDetails,
+  type Decision,
+  eachBlock,
+  formatPackage,
+  readCall,
+  readColumn,
+  readDecisions,
+} from "./blocks/mod.ts";
 import type { ActivityFilter } from "./filter.ts";
-import { type Decision, readDecisions } from "./guard.ts";
 import { createSelector, type Snapshot } from "./select.ts";
-import { formatPackage } from "./touched.ts";
 
 export type CallSortKey = [time: number, seq: number];
 

@@ -2,17 +2,24 @@
 import type { Store } from "../../../db/mod.ts";
 import { badParameter } from "../../base/mod.ts";
 import { ATTACHMENT_TOOL, type GuardDecision, OUTCOMES } from "../../contracts/mod.ts";
-import { type Block, type Dimension, FLAGS, readColumn } from "./block.ts";
-import { readBlocks } from "./block-store.ts";
-import { buildBlocks } from "./build-blocks.ts";
-import { readCall } from "./calls.ts";
-import { decodeEntries, readDictionary } from "./dictionary.ts";
+import {
+  type Block,
+  buildBlocks,
+  type Decision,
+  type Dimension,
+  decodeEntries,
+  FLAGS,
+  keepWithText,
+  readBlocks,
+  readCall,
+  readColumn,
+  readDecisions,
+  readDictionary,
+} from "./blocks/mod.ts";
 import type { ActivityFilter } from "./filter.ts";
-import { type Decision, readDecisions } from "./guard.ts";
 import { createHostMatcher, parseHost } from "./hosts.ts";
 import { findPaths, type PathPattern, parsePath } from "./paths.ts";
 import { findSessionFamily, findSessionsByHome, findSessionsInProject } from "./session-filter.ts";
-import { keepWithText } from "./text.ts";
 
 const DENIED = OUTCOMES.indexOf("denied");
 

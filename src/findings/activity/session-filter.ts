@@ -1,7 +1,7 @@
 /** The sessions that a filter lets through, as arrays with a 1 at the row of each. */
 import type { Store } from "../../../db/mod.ts";
 import { findSession } from "../sessions.ts";
-import { findHome, normalisePath, restAfter, toStoredPath } from "./homes.ts";
+import { findHome, normalisePath, restAfter, toStoredPath } from "./blocks/mod.ts";
 
 function emptySet({ sqlite }: Store): Uint8Array {
   return new Uint8Array(Number(sqlite.query("SELECT max(id) FROM sessions").values()[0]?.[0]) + 1);

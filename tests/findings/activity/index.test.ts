@@ -9,8 +9,8 @@ import {
 } from "../../../src/app/activity.ts";
 import { createDemoMachine } from "../../../src/app/demo/machine.ts";
 import { OUTCOMES, ROLLUPS } from "../../../src/contracts/mod.ts";
-import { SEGMENT_SEQS } from "../../../src/findings/activity/block-store.ts";
-import { updateActivityIndex } from "../../../src/findings/activity/mod.ts";
+import { SEGMENT_SEQS } from "../../../src/findings/activity/blocks/block-store.ts";
+import { updateActivityIndex } from "../../../src/findings/activity/blocks/mod.ts";
 
 const START = Date.UTC(2026, 2, 1);
 const HOSTS = ["example.com", "api.example.com", "notexample.com", "example.com.evil.test", "10.1.2.3", "10.2.0.1"];

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { analyse, newMemory } from "../../../src/detection/analyser/mod.ts";
-import { findTouched, formatPackage } from "../../../src/findings/activity/touched.ts";
+import { findTouched, formatPackage } from "../../../src/findings/activity/blocks/touched.ts";
 import { RUNTIME_PROFILES } from "../../../src/runtimes/mod.ts";
 
 const project = "/home/dev/app";

@@ -1,9 +1,9 @@
 /** Pairs the decisions in the guard's log with the calls that they were about. */
-import { perStore, type Store } from "../../../db/mod.ts";
-import { LIMITS } from "../../base/mod.ts";
-import { type Effect, GUARD_TOOL, type GuardDecision, type Outcome } from "../../contracts/mod.ts";
-import { wasAllowed, wasAsked, wasBlocked } from "../guard-decision.ts";
-import { FAMILY } from "../guard-matches.ts";
+import { perStore, type Store } from "../../../../db/mod.ts";
+import { LIMITS } from "../../../base/mod.ts";
+import { type Effect, GUARD_TOOL, type GuardDecision, type Outcome } from "../../../contracts/mod.ts";
+import { wasAllowed, wasAsked, wasBlocked } from "../../guard-decision.ts";
+import { FAMILY } from "../../guard-matches.ts";
 
 /** How near in time a call must be, if the guard saw other text than its transcript has. */
 const OTHER_TEXT_MS = 60_000;

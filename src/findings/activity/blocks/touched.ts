@@ -1,5 +1,5 @@
 /** The hosts, files and packages of a call, from what is stored of it. */
-import type { Effect } from "../../contracts/mod.ts";
+import type { Effect } from "../../../contracts/mod.ts";
 import { findCommandHosts } from "./command-hosts.ts";
 import { toStoredPath } from "./homes.ts";
 

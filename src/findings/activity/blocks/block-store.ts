@@ -2,8 +2,8 @@
  * Keeps the blocks in the store. The index is only a cache: a query packs whatever the stored blocks do not cover, so
  * its answer never depends on when they were last brought up to date.
  */
-import { perStore, readNumber, type Store } from "../../../db/mod.ts";
-import { collectGarbageIfLarge } from "../../base/memory/mod.ts";
+import { perStore, readNumber, type Store } from "../../../../db/mod.ts";
+import { collectGarbageIfLarge } from "../../../base/memory/mod.ts";
 import { type Block, free } from "./block.ts";
 import { buildBlocks } from "./build-blocks.ts";
 import { readCalls } from "./calls.ts";

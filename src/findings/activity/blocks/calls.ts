@@ -1,6 +1,6 @@
 /** Reads stored calls, with what they touched. */
-import { perStore, type Store } from "../../../db/mod.ts";
-import { ATTACHMENT_TOOL, type Effect, type Outcome } from "../../contracts/mod.ts";
+import { perStore, type Store } from "../../../../db/mod.ts";
+import { ATTACHMENT_TOOL, type Effect, type Outcome } from "../../../contracts/mod.ts";
 import { findTouched, type Touched } from "./touched.ts";
 
 interface Row {

@@ -1,7 +1,7 @@
 /** Stored paths begin with `~` if they are in their session's home. Which folder that was is told from its project. */
 import { posix } from "node:path";
-import { findTemporaryHome } from "../../detection/analyser/mod.ts";
-import { findStandardHome } from "../../runtimes/mod.ts";
+import { findTemporaryHome } from "../../../detection/analyser/mod.ts";
+import { findStandardHome } from "../../../runtimes/mod.ts";
 
 export function findHome(path: string | null): string | undefined {
   return path === null ? undefined : (findStandardHome(path) ?? findTemporaryHome(path));

@@ -1,6 +1,6 @@
 /** Packs calls into blocks. */
-import { GUARD_QUESTION, OUTCOMES } from "../../contracts/mod.ts";
-import { wasBlocked } from "../guard-decision.ts";
+import { GUARD_QUESTION, OUTCOMES } from "../../../contracts/mod.ts";
+import { wasBlocked } from "../../guard-decision.ts";
 import {
   type Block,
   columnName,

@@ -3,7 +3,7 @@
  * and passes over them once, which at a million calls is many times quicker than SQL's rows, whatever the filters.
  * Stores keep these arrays, so a change to them or to what a call touched needs a migration that empties the index.
  */
-import type { Rollup } from "../../contracts/mod.ts";
+import type { Rollup } from "../../../contracts/mod.ts";
 
 /** A call has any number of names in each of these. */
 export const DIMENSIONS = ["hosts", "files", "tools", "packages", "runtimes"] as const satisfies (
