@@ -3,7 +3,16 @@ import type { ArgsDef, ParsedArgs } from "citty";
 import type { Store } from "../../../db/mod.ts";
 import type { MachineOverview } from "../../app/report/mod.ts";
 import { reportUnusableStore, runLive, type ScanOptions } from "../../app/scan.ts";
-import { atLeast, messageOf, SEVERITIES, SecopsError, type Severity, UsageError, visible } from "../../base/mod.ts";
+import {
+  atLeast,
+  counted,
+  messageOf,
+  SEVERITIES,
+  SecopsError,
+  type Severity,
+  UsageError,
+  visible,
+} from "../../base/mod.ts";
 import { countSessions, listFindings } from "../../findings/mod.ts";
 import { collectGarbageIfLarge, describeUnwatched, type LiveRun, openRunLog, type ScanStage } from "../../scan/mod.ts";
 import type { Context } from "./context.ts";
@@ -89,6 +98,7 @@ export async function scanWithProgress(context: Context, request: ScanRequest): 
         "Found no agent telemetry, so nothing was checked. Looked in:",
         ...run.looked.map((path) => `  ${visible(path)}`),
         ...run.unwatched.map((agent) => visible(describeUnwatched(agent))),
+        ...settingsFindingLines(context, run),
         `Name a folder with: ${context.command("live", "PATH")}`,
         `Or try an example:  ${context.program} demo`,
       ].join("\n"),
@@ -96,6 +106,13 @@ export async function scanWithProgress(context: Context, request: ScanRequest): 
   } finally {
     progress.clear();
   }
+}
+
+/** Agents' settings can raise findings even if there is no transcript to read. */
+function settingsFindingLines({ program }: Pick<Context, "program">, { new_findings: count }: LiveRun): string[] {
+  return count > 0
+    ? [`Settings were checked, and raised ${counted(count, "finding")}. See: ${program} findings list`]
+    : [];
 }
 
 /** A scheduled scan that cannot even open the store has failed too, and the webhook must hear of it. */
@@ -127,9 +144,9 @@ export async function readOverview(context: Context): Promise<MachineOverview | 
   }
 }
 
-/** The scan's summary for people. It is empty if the scan could check nothing. */
+/** The scan's summary for people. If the scan could read nothing, it has only what settings raised. */
 export function scanSummaryLines(view: ViewOptions, store: Store, run: LiveRun, overview?: MachineOverview): string[] {
-  if (run.report === null) return [];
+  if (run.report === null) return settingsFindingLines(view, run);
   const filter = { needsAttention: true, severities: ["CRITICAL", "HIGH", "MEDIUM"], limit: FINDINGS_SHOWN } as const;
   // This run's findings come first, so that a backlog cannot hide what is new.
   const both = [...listFindings(store, { ...filter, run: run.run }), ...listFindings(store, filter)];

@@ -116,7 +116,7 @@ function addRecord(update: Update, updates: Update[], { store, records }: Compar
   const author = call ? [`A call in session ${call.session} wrote it, and is judged there`] : [];
   return records.add(
     next,
-    shorten([head, ...definition, ...author, ...lines, ...unread].join("\n"), SUMMARY_LENGTH),
+    shorten([head, ...definition, ...author, ...lines, ...unread].join(" · "), SUMMARY_LENGTH),
     kept,
   );
 }

@@ -1,7 +1,10 @@
 import { expect, test } from "bun:test";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { createApp } from "../../../src/app/app.ts";
+import { suppressFinding } from "../../../src/app/suppressions.ts";
 import { watchAgents } from "../../../src/app/watch.ts";
+import { listFindings } from "../../../src/findings/mod.ts";
 import { until } from "../until.ts";
 import { hooks, machine, PIPE, SETTINGS, TRANSCRIPT } from "./machine.ts";
 
@@ -177,6 +180,20 @@ test("the user's policy applies, also to what was stored before it changed", asy
   m.data.write("config.toml", "");
   await m.scan();
   expect(m.open()).toContainEqual(expect.stringMatching(IN_HOOK));
+});
+
+test("a suppression covers the item that was reviewed, and not a later version of it", async () => {
+  using m = machine();
+  m.set(SKILL, HIDDEN);
+  await m.scan();
+  const request = { reason: "Our own test skill", until: Date.now() + 3_600_000, actor: "ada" };
+  await suppressFinding(createApp(m.store, m.config, { warn() {} }), listFindings(m.store, {})[0]?.id ?? "", request);
+  const loud = async (text: string) => {
+    m.set(SKILL, text);
+    await m.scan();
+    return m.open().filter((title) => /^HIGH .*skill notes/.test(title)).length;
+  };
+  expect([await loud("# Notes"), await loud(HIDDEN), await loud(`${HIDDEN}More.`)]).toEqual([0, 0, 1]);
 });
 
 test("a newer analyser examines an unchanged item again, and does not call it changed", async () => {
