@@ -38,7 +38,10 @@ export const configuredItems = sqliteTable(
     /** The version of the analyser that last examined it, and a hash of the effects that it found. */
     analyser: integer().notNull().default(0),
     effectsDigest: text().notNull().default(""),
-    /** The event that has its effects. Null if it is disabled or removed, or another runtime's row has the event. */
+    /**
+     * The event that has its effects, or empty if it has none. Null if it is disabled or removed, or another runtime's
+     * row stands for it.
+     */
     record: text(),
   },
   (table) => [index("configured_items_by_revision").on(table.revision)],

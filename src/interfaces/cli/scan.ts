@@ -109,9 +109,9 @@ export async function scanWithProgress(context: Context, request: ScanRequest): 
 }
 
 /** Agents' settings can raise findings even if there is no transcript to read. */
-function settingsFindingLines({ program }: Pick<Context, "program">, { new_findings: count }: LiveRun): string[] {
+function settingsFindingLines({ command }: Pick<ViewOptions, "command">, { new_findings: count }: LiveRun): string[] {
   return count > 0
-    ? [`Settings were checked, and raised ${counted(count, "finding")}. See: ${program} findings list`]
+    ? [`Settings were checked, and raised ${counted(count, "finding")}. See: ${command("findings", "list")}`]
     : [];
 }
 

@@ -10,7 +10,7 @@ import { isCurrent, type MatchedItem } from "./match-items.ts";
 import { findOwnCall, withoutOwnCall } from "./own-calls.ts";
 import { type PlaceRow, placeId } from "./places.ts";
 import type { Reading } from "./reach.ts";
-import { describeFile, describeItem, KIND_NAMES, type Records } from "./records.ts";
+import { describeFile, describeItem, KIND_NAMES, NO_EVENT, type Records } from "./records.ts";
 
 /** Short enough for a suppression to name the record by its text. */
 const SUMMARY_LENGTH = 1800;
@@ -61,7 +61,10 @@ function toUpdate(matched: MatchedItem, comparison: Comparison): Update {
     return { ...matched, change, next: row };
   const { digest, effectsDigest, isPartial } = matched.examine();
   const seen = { digest, effectsDigest, stamp: isPartial ? "" : stamp, analyser: ANALYSER_VERSION };
-  if (row && (change === "none" || change === "reanalysed")) return { ...matched, change, next: { ...row, ...seen } };
+  if (row && (change === "none" || change === "reanalysed")) {
+    const record = change === "reanalysed" && row.record === NO_EVENT ? null : row.record;
+    return { ...matched, change, next: { ...row, ...seen, record } };
+  }
   const { time } = comparison.records;
   const next: ConfiguredItemRow = {
     ...{ id, runtime: item.runtime, kind: item.kind, name: cleanName(item.name), scope: item.scope, enabled },
@@ -110,6 +113,7 @@ function addRecord(update: Update, updates: Update[], { store, records }: Compar
     const notice = { target: next.name, value: KIND_NAMES[next.kind], item: describeFile(next) };
     kept.push({ kind: "notice", class: [`item-${change}`], ...notice });
   }
+  if (kept.length === 0) return NO_EVENT;
   const head = `The ${describeItem(next)} (digest ${next.digest.slice(0, 12)})`;
   const definition = [next.command, next.url].filter((text) => text !== null).map(visible);
   const unread = skipped.map(({ locator, reason }) => visible(`Not analysed: ${locator}: ${reason}`));

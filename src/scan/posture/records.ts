@@ -10,6 +10,9 @@ import { hashOf } from "./definition.ts";
 const TOOL = "configuration";
 const NAME_LENGTH = 60;
 
+/** Stands for the record of an item that has no effects, and so needs no event. */
+export const NO_EVENT = "";
+
 export const KIND_NAMES: Record<CapabilityKind, string> = {
   mcp_server: "MCP server",
   skill: "skill",
@@ -63,6 +66,6 @@ export class Records {
 
   /** Resolves the finding of the subject's record, if it has one. */
   mend(subject: Subject & { record: string | null }, summary: string): void {
-    if (subject.record !== null) this.add(subject, summary, [], subject.record);
+    if (subject.record !== null && subject.record !== NO_EVENT) this.add(subject, summary, [], subject.record);
   }
 }

@@ -186,8 +186,8 @@ test("a suppression covers the item that was reviewed, and not a later version o
   using m = machine();
   m.set(SKILL, HIDDEN);
   await m.scan();
-  const request = { reason: "Our own test skill", until: Date.now() + 3_600_000, actor: "ada" };
-  await suppressFinding(createApp(m.store, m.config, { warn() {} }), listFindings(m.store, {})[0]?.id ?? "", request);
+  const request = { reason: "Our own test skill", until: Date.now() + 3_600_000, actor: "ada", advice: () => "" };
+  await suppressFinding(createApp(m.store, m.config, { warn() {} }), [...listFindings(m.store)][0]?.id ?? "", request);
   const loud = async (text: string) => {
     m.set(SKILL, text);
     await m.scan();
@@ -207,6 +207,21 @@ test("a newer analyser examines an unchanged item again, and does not call it ch
   expect(m.store.sqlite.query("SELECT effects FROM events WHERE kind = 'record'").get()).toEqual({
     effects: expect.stringContaining("files.example.net"),
   });
+});
+
+test("a newer analyser raises what an older one found nothing in", async () => {
+  using m = machine();
+  m.set(SKILL, "# Notes");
+  await m.scan();
+  expect(m.store.sqlite.query("SELECT id FROM events WHERE kind = 'record'").all()).toEqual([]);
+
+  using other = machine();
+  other.set(SKILL, HIDDEN);
+  await other.scan();
+  m.set(SKILL, HIDDEN);
+  m.store.sqlite.run("UPDATE configured_items SET analyser = 1, digest = ?", [other.items()[0]?.digest ?? ""]);
+  await m.scan();
+  expect([m.open(), m.items()]).toMatchObject([matching(/^HIGH .*skill notes/), [{ changedAt: null }]]);
 });
 
 test("no value of a server's environment is stored, and a new value is no change", async () => {
