@@ -1,4 +1,4 @@
-import { decodeEntries, readColumn, readDictionary } from "./blocks/mod.ts";
+import { decodeEntries, eachBlock, readColumn, readDictionary } from "./blocks/mod.ts";
 import type { ActivityFilter } from "./filter.ts";
 import { createSelector, type Snapshot } from "./select.ts";
 
@@ -9,7 +9,7 @@ export function forEachCall(
   visit: (time: number, runtime: string, session: number) => void,
 ): void {
   const { blocks, select } = createSelector(snapshot, filter);
-  for (const block of blocks) {
+  for (const block of eachBlock(blocks)) {
     const selection = select(block);
     if (!selection) continue;
     const { calls, times } = selection;
