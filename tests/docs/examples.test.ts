@@ -25,6 +25,7 @@ test.each([
   ["guides/activity.md", "~/.aws/credentials"],
   ["guides/secrets.md", "secret"],
   ["guides/tuning.md", "denied-host-contacted"],
+  ["guides/report.md", "# AI agent security report"],
   ["guides/guard.md", '"permissionDecision": "deny"'],
   ["guides/operations.md", "SECOPS OK"],
   ["guides/supply-chain.md", "elysia"],
