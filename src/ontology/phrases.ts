@@ -45,6 +45,7 @@ const PHRASES: Record<RelationshipType, [string, string]> = {
   PACKAGE_IN_REGISTRY: ["published on", "publishes"],
   REPOSITORY_DEPENDS_ON_VERSION: ["depends on", "used by"],
   REPOSITORY_HAS_MANIFEST: ["manifest", "in repository"],
+  RUN_CALLED_SERVER: ["called", "called by"],
   RUN_INSTALLED_PACKAGE: ["installed", "installed by"],
   RUN_PRODUCED_RESULT: ["produced", "produced by"],
   RUN_STARTED_RUN: ["started", "started by"],
@@ -55,9 +56,8 @@ const PHRASES: Record<RelationshipType, [string, string]> = {
   VERSION_HAS_RELEASE_EVENT: ["release", "release of"],
 };
 
-/** Two types also join an agent's MCP server or plugin to its machines and to the sessions that called it. */
-function serverPhrases({ type, to, properties, freshness }: Relationship): [string, string] | undefined {
-  if (type === "RUN_USED_MODEL" && !to.startsWith("model:")) return ["called", "called by"];
+/** `RUNS_ON_ASSET` also joins an agent's MCP server or plugin to the machines that have it. */
+function serverPhrases({ type, properties, freshness }: Relationship): [string, string] | undefined {
   if (type !== "RUNS_ON_ASSET" || !properties.runtimes) return undefined;
   return freshness.state === "expired" ? ["removed from", "agents had"] : ["configured on", "agents have"];
 }

@@ -74,7 +74,7 @@ test("servers wait for an edge that accepts them, and nothing private goes with 
   );
   await report(pc, url, `m1:${TOKENS.bridge}`);
   expect(JSON.stringify(traffic.syncs)).toContain("pkg:npm:notes-mcp");
-  expect(JSON.stringify(traffic.syncs)).not.toMatch(/service:mcp|RUN_USED_MODEL|runtimes|wiki/);
+  expect(JSON.stringify(traffic.syncs)).not.toMatch(/service:mcp|RUN_CALLED_SERVER|runtimes|wiki/);
 
   traffic.fault = undefined;
   await report(pc, url, `m1:${TOKENS.bridge}`);

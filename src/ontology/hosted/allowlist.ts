@@ -218,7 +218,7 @@ export const ALLOWED_RELATIONSHIPS: Partial<Record<RelationshipType, PropertyVal
     versions: isListOf((value) => value === UNKNOWN_VERSION || (typeof value === "string" && isPlainVersion(value))),
     enabled: isBoolean,
   },
-  RUN_USED_MODEL: { calls: isCount },
+  RUN_CALLED_SERVER: { calls: isCount },
   RUN_STARTED_RUN: {},
   RUN_PRODUCED_RESULT: {},
   RUN_INSTALLED_PACKAGE: { outcome, maybe_local: isBoolean },

@@ -77,7 +77,7 @@ function toSession({ from, source, properties, first_seen, last_seen }: Relation
 async function locate(reader: OntologyReader, entity: Entity): Promise<LocatedServer & { truncated: boolean }> {
   const { id, name, properties } = entity;
   const hosts = await reader.neighbors(id, { type: "RUNS_ON_ASSET" });
-  const callers = await reader.neighbors(id, { type: "RUN_USED_MODEL" });
+  const callers = await reader.neighbors(id, { type: "RUN_CALLED_SERVER" });
   const target = properties.target ?? properties.domain;
   return {
     id,

@@ -95,7 +95,7 @@ export function readServerCalls(draft: BatchDraft, { after, limit }: RevisionRan
     .all();
   for (const row of rows) {
     const { entity: to, calls, firstSeen, lastSeen, revision } = row;
-    const link = { type: "RUN_USED_MODEL", from: sessionId(row), to };
+    const link = { type: "RUN_CALLED_SERVER", from: sessionId(row), to };
     const times = claimTimes(observedAt(lastSeen, revision), firstSeen, lastSeen);
     if (calls > 0) records.relationships.push({ ...link, properties: { calls }, ...times });
     else records.withdrawals.push({ ...link, observed_at: times.observed_at });
