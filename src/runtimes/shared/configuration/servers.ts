@@ -4,6 +4,9 @@ import { firstString, stringOf } from "../records/json.ts";
 import type { Survey } from "./survey.ts";
 import type { Origin, ServerDefinition } from "./types.ts";
 
+/** A name may have been written with its value. */
+const withoutValue = (name: string): string => name.replace(/[=:].*/s, "");
+
 function describeServer(name: string, server: Fields): ServerDefinition {
   const argv = [server.command ?? [], server.args ?? []]
     .flat()
@@ -20,8 +23,8 @@ function describeServer(name: string, server: Fields): ServerDefinition {
     transport: declared === "local" ? "stdio" : (declared ?? (argv.length === 0 && url ? "http" : "stdio")),
     argv,
     url,
-    env: [...new Set([...namesIn("env", "environment"), ...inherited])],
-    headers: namesIn("headers", "http_headers", "env_http_headers"),
+    env: [...new Set([...namesIn("env", "environment"), ...inherited].map(withoutValue))],
+    headers: namesIn("headers", "http_headers", "env_http_headers").map(withoutValue),
   };
 }
 
