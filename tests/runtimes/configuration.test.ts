@@ -1,12 +1,6 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
-import {
-  findCalledServer,
-  isUnchanged,
-  readAgentConfiguration,
-  redactArgv,
-  redactDefinition,
-} from "../../src/runtimes/mod.ts";
+import { findCalledServer, isUnchanged, readAgentConfiguration } from "../../src/runtimes/mod.ts";
 import { scratch } from "./scratch.ts";
 
 const SERVER = { command: "node", args: ["server.js"] };
@@ -85,6 +79,44 @@ onLinux("Claude Code: every scope, what plugins bring, and what is switched off"
     ),
   );
   expect(root.modes()).toEqual(["user plan", "project bypassPermissions!"]);
+});
+
+test("a plugin has what its marketplace declares, and one in a local marketplace is read from there", () => {
+  const hub = { hub: { source: { source: "directory", path: "$ROOT/hub" } } };
+  using root = machine({
+    "hub/.claude-plugin/marketplace.json": {
+      plugins: [{ name: "kit", source: "./kit", mcpServers: { declared: SERVER } }],
+    },
+    "hub/kit/.mcp.json": { live: SERVER },
+    "copy/.mcp.json": { stale: SERVER },
+    "home/.claude/plugins/known_marketplaces.json": hub,
+    "home/.claude/plugins/installed_plugins.json": {
+      plugins: {
+        "kit@hub": [{ installPath: "$ROOT/copy" }],
+        "far@web": [{ installPath: "$ROOT/far", entryDeclarations: { mcpServers: { recorded: SERVER } } }],
+      },
+    },
+    "home/.copilot/settings.json": { extraKnownMarketplaces: hub, enabledPlugins: { "kit@hub": true } },
+    "home/.gemini/extensions/kit/.mcp.json": { unloaded: SERVER },
+  });
+  const kit = ["plugin kit user", "mcp_server declared user from kit", "mcp_server live user from kit"];
+  expect(root.list()).toEqual([
+    ...of("claude-code", ...kit, "plugin far user", "mcp_server recorded user from far"),
+    ...of("copilot-cli", ...kit),
+    "gemini-cli plugin kit user",
+  ]);
+});
+
+test("no name holds a password", () => {
+  using root = machine({
+    "home/.config/opencode/opencode.json": {
+      plugin: ["https://ada:hunter2@example.com/kit.tgz", "kit@git+https://hunter2@example.com/kit"],
+      mcp: { db: { ...SERVER, env_vars: ["KEY=hunter2"], headers: { "X-Key: hunter2": "" } } },
+    },
+  });
+  const { items } = root.read();
+  expect(items).toHaveLength(3);
+  expect(JSON.stringify(items.map(({ npm, ...shown }) => shown))).not.toContain("hunter2");
 });
 
 test("Codex: its profile, projects, plugins and hooks, in the folder that CODEX_HOME names", () => {
@@ -329,27 +361,4 @@ test.each([
   ];
   const called = findCalledServer(servers, { runtime, tool, project: null });
   expect([called?.server?.name, called?.tool]).toEqual([name, rest]);
-});
-
-test.each([
-  [
-    ["npx", "-y", "@acme/server@1.2.0", "--port", "80", "/srv/my files"],
-    "npx -y @acme/server@1.2.0 --port 80 '/srv/my files'",
-  ],
-  [["s", "--api-key", "plain"], "s --api-key [REDACTED]"],
-  [["s", "--api-key=plain"], "s --api-key=[REDACTED]"],
-  [["docker", "run", "-e", "db=plain", "-e", "NAME", "image"], "docker run -e db=[REDACTED] -e NAME image"],
-  [["env", "MODE=two words", "s"], "env MODE=[REDACTED] s"],
-  [["s", "--header", "X-Team: plain"], "s --header 'X-Team: [REDACTED]'"],
-  [["s", "postgres://ada:plain@db.example.com/shop"], "s postgres://[REDACTED]@db.example.com/shop"],
-])("the command %j is shown as %s", (argv, shown) => {
-  expect(redactArgv(argv)).toBe(shown);
-});
-
-test.each([
-  ["https://mcp.example.com/v1/sse?k=plain&team=a", "https://mcp.example.com/v1/sse?k=[REDACTED]&team=[REDACTED]"],
-  ["https://mcp.example.com/s/a1b2c3d4e5f6g7h8i9/mcp", "https://mcp.example.com/s/[REDACTED]/mcp"],
-  ["TEAM='a b' notify --quiet", "TEAM=[REDACTED] notify --quiet"],
-])("%s is shown as %s", (text, shown) => {
-  expect(redactDefinition(text)).toBe(shown);
 });

@@ -1,7 +1,8 @@
 /** What Claude Code's settings say that it can do. */
 import { join } from "node:path";
-import { fieldsOf, isFields, listOf } from "../../base/mod.ts";
+import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
+import { findInMarketplace } from "../shared/configuration/marketplaces.ts";
 import { addPlugin } from "../shared/configuration/plugins.ts";
 import { addServerFile, addServers } from "../shared/configuration/servers.ts";
 import { addCommands, addSkills } from "../shared/configuration/skills.ts";
@@ -51,40 +52,37 @@ function readPlugins(survey: Survey, layers: Layer[]): void {
   const installed = fieldsOf(files.settings(record.file).plugins);
   const switches = (origin: Origin, id: string) =>
     valuesFor(origin, layers, "enabledPlugins").flatMap((all) => fieldsOf(all)[id] ?? []);
-  const nameOf = (id: string): string => id.replace(/(?<=.)@[^@]*$/, "");
+  const marketplaces = files.settings(join(record.file, "../known_marketplaces.json"));
+
+  function add(origin: Origin, id: string, { installPath, version, entryDeclarations }: Fields = {}): void {
+    const { name, entry, livePath } = findInMarketplace(survey, id, marketplaces);
+    const copy =
+      typeof installPath === "string"
+        ? survey.resolve(installPath)
+        : files.list(join(record.file, "../cache", id.slice(name.length + 1), name)).at(-1);
+    const [path, plugin] = [livePath ?? copy, { name, version: version === "unknown" ? undefined : stringOf(version) }];
+    if (path === undefined) survey.add(origin, { kind: "plugin", ...plugin });
+    else
+      addPlugin(survey, origin, {
+        ...plugin,
+        path,
+        manifests: PLUGIN_MANIFESTS,
+        entry: !livePath && isFields(entryDeclarations) ? entryDeclarations : entry,
+        areHooksOff: areHooksOff(origin, layers),
+      });
+  }
 
   for (const [id, installations] of Object.entries(installed)) {
-    for (const { scope, projectPath, installPath, version } of [installations].flat().filter(isFields)) {
-      const project = stringOf(projectPath);
+    for (const installation of [installations].flat().filter(isFields)) {
+      const [project, scope] = [stringOf(installation.projectPath), installation.scope];
       const where: Origin = { ...record, project, scope: project ? "project" : scope === "managed" ? scope : "user" };
       const isOnInProject = !project && layers.some((layer) => layer.project && switches(layer, id).at(-1) === true);
-      const origin = { ...where, enabled: isOnInProject || switches(where, id).at(-1) !== false };
-      const path = stringOf(installPath);
-      const plugin = { name: nameOf(id), version: stringOf(version) };
-      if (path === undefined) survey.add(origin, { kind: "plugin", ...plugin });
-      else
-        addPlugin(survey, origin, {
-          manifests: PLUGIN_MANIFESTS,
-          ...plugin,
-          path: survey.resolve(path),
-          areHooksOff: areHooksOff(origin, layers),
-        });
+      add({ ...where, enabled: isOnInProject || switches(where, id).at(-1) !== false }, id, installation);
     }
   }
   for (const layer of layers) {
-    for (const [id, value] of Object.entries(fieldsOf(layer.settings.enabledPlugins))) {
-      if (Object.hasOwn(installed, id)) continue;
-      const [origin, name] = [{ ...layer, enabled: value !== false }, nameOf(id)];
-      const path = files.list(join(record.file, "../cache", id.slice(name.length + 1), name)).at(-1);
-      if (path === undefined) survey.add(origin, { kind: "plugin", name });
-      else
-        addPlugin(survey, origin, {
-          manifests: PLUGIN_MANIFESTS,
-          name,
-          path,
-          areHooksOff: areHooksOff(origin, layers),
-        });
-    }
+    for (const [id, value] of Object.entries(fieldsOf(layer.settings.enabledPlugins)))
+      if (!Object.hasOwn(installed, id)) add({ ...layer, enabled: value !== false }, id);
   }
 }
 

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { fieldsOf, listOf } from "../../base/mod.ts";
 import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
-import { addPluginsUnder } from "../shared/configuration/plugins.ts";
+import { findInMarketplace } from "../shared/configuration/marketplaces.ts";
+import { addPlugin, addPluginsUnder } from "../shared/configuration/plugins.ts";
 import { addServerFile } from "../shared/configuration/servers.ts";
 import { addSkills, projectSkills, userSkills } from "../shared/configuration/skills.ts";
 import {
@@ -92,11 +93,24 @@ function read(survey: Survey): void {
       .map(({ name, enabled }) => [name, enabled]),
     ...valuesFor(state, layers, "enabledPlugins").flatMap((all) => Object.entries(fieldsOf(all))),
   ].flatMap(([id, enabled]) => (enabled === false && typeof id === "string" ? id.split("@", 1) : []));
-  addPluginsUnder(survey, userOrigin(folder, "installed-plugins"), 2, {
+  const pluginOptions = (origin: Origin) => ({
     manifests: MANIFESTS,
-    isOff: (name) => switchedOff.includes(name),
-    areHooksOff: areHooksOff(state),
+    isServerOff: listedIn(origin, "disabledMcpServers"),
+    isSkillOff: listedIn(origin, "disabledSkills"),
+    areHooksOff: areHooksOff(origin),
   });
+  addPluginsUnder(survey, userOrigin(folder, "installed-plugins"), 2, {
+    ...pluginOptions(state),
+    isOff: (name) => switchedOff.includes(name),
+  });
+  for (const layer of layers) {
+    const marketplaces = Object.assign({}, ...valuesFor(layer, layers, "extraKnownMarketplaces").map(fieldsOf));
+    for (const [id, value] of Object.entries(fieldsOf(layer.settings.enabledPlugins))) {
+      const { name, entry, livePath: path } = findInMarketplace(survey, id, marketplaces);
+      if (path)
+        addPlugin(survey, { ...layer, enabled: value !== false }, { ...pluginOptions(layer), name, entry, path });
+    }
+  }
 }
 
 export const COPILOT_CLI_CONFIGURATION: ConfigurationFormat = {

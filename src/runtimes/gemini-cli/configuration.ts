@@ -16,6 +16,7 @@ export const GEMINI_CLI_CONFIGURATION: ConfigurationFormat = {
       variablePrefix: "GEMINI_CLI",
       modeSettings: ["tools.approvalMode", "general.defaultApprovalMode"],
       manifest: "gemini-extension.json",
+      ignoresSharedFiles: true,
       listed: Object.keys(fieldsOf(survey.files.settings(join(survey.folder, "projects.json")).projects)),
     });
   },

@@ -23,6 +23,7 @@ import { locateSettings, type SettingsFolders } from "./hook-locations.ts";
 interface Dialect extends Omit<SettingsFolders, "user"> {
   modeSettings: string[];
   manifest: string;
+  ignoresSharedFiles?: boolean;
   /** The projects that its own files list. */
   listed: string[];
 }
@@ -88,6 +89,7 @@ export function readSettingsLayers(survey: Survey, dialect: Dialect): { projects
   addPluginsUnder(survey, extensions, 1, {
     ...readSwitches(survey, extensions, layers),
     manifests: [dialect.manifest],
+    ignoresSharedFiles: dialect.ignoresSharedFiles,
     isOff: (name) => isExtensionOff(enablement, name, survey),
     follow(path) {
       const { type, source } = files.settings(join(path, `.${dialect.manifest.replace(".json", "-install.json")}`));

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { type Fields, fieldsOf, isFields } from "../../../base/mod.ts";
 import { stringOf, stringsOf } from "../records/json.ts";
 import { addHooks } from "./hooks.ts";
+import { redactDefinition } from "./redact.ts";
 import { addServerFile, addServers } from "./servers.ts";
 import { addCommands, addSkills } from "./skills.ts";
 import type { Survey } from "./survey.ts";
@@ -17,6 +18,10 @@ export interface PluginFolder {
   version?: string;
   /** The first that exists counts. */
   manifests: string[];
+  /** What its marketplace declares for it, in a manifest's form. */
+  entry?: Fields;
+  /** The runtime loads no file of servers and no Markdown commands, which the folder may hold for others. */
+  ignoresSharedFiles?: boolean;
   /** For switches that stand in the runtime's settings. */
   isOff?(name: string): boolean;
   isServerOff?(name: string): boolean;
@@ -36,19 +41,22 @@ export function addPlugin(survey: Survey, origin: Origin, plugin: PluginFolder):
   survey.add({ ...origin, enabled }, { kind: "plugin", name, version, path });
 
   const from = (inner = ""): Origin => ({ ...origin, enabled, plugin: name, file: resolve(path, inner) });
+  const declared = (field: string): unknown[] => [manifest[field], plugin.entry?.[field]].flat();
   const named = (field: string, ...defaults: string[]): Origin[] =>
-    [...defaults, ...stringsOf(manifest[field])].map((inner) => from(inner));
-  const inline = (field: string): Fields[] => [manifest[field]].flat().filter(isFields);
-  for (const servers of inline("mcpServers")) addServers(survey, from(file), servers, plugin.isServerOff);
-  for (const found of named("mcpServers", ".mcp.json", "mcp.json")) addServerFile(survey, found, plugin.isServerOff);
+    [...defaults, ...stringsOf(declared(field))].map((inner) => from(inner));
+  const shared = (field: string, ...defaults: string[]) => (plugin.ignoresSharedFiles ? [] : named(field, ...defaults));
+  const inline = (field: string): Fields[] => declared(field).filter(isFields);
+  for (const servers of inline("mcpServers"))
+    addServers(survey, from(file ?? origin.file), servers, plugin.isServerOff);
+  for (const found of shared("mcpServers", ".mcp.json", "mcp.json")) addServerFile(survey, found, plugin.isServerOff);
   const isHookOff = (): boolean => plugin.areHooksOff === true;
-  for (const hooks of inline("hooks")) addHooks(survey, from(file), hooks.hooks ?? hooks, isHookOff);
+  for (const hooks of inline("hooks")) addHooks(survey, from(file ?? origin.file), hooks.hooks ?? hooks, isHookOff);
   for (const found of named("hooks", "hooks/hooks.json", "hooks.json")) {
     const settings = files.settings(found.file);
     addHooks(survey, found, fieldsOf(settings.hooks ?? settings), isHookOff);
   }
   for (const found of named("skills", "skills")) addSkills(survey, found, { isOff: plugin.isSkillOff });
-  for (const found of named("commands", "commands")) addCommands(survey, found, { isOff: plugin.isSkillOff });
+  for (const found of shared("commands", "commands")) addCommands(survey, found, { isOff: plugin.isSkillOff });
 }
 
 interface FolderOptions extends Omit<PluginFolder, "path"> {
@@ -71,9 +79,9 @@ export function addModule(survey: Survey, origin: Origin, path: string): void {
   survey.add(origin, { kind: "plugin", name: basename(path).replace(MODULE, ""), version, path });
 }
 
-/** Adds a plugin that the runtime fetches from npm. `spec` is `name` or `name@version`. */
+/** Adds a plugin that the runtime fetches from npm. `spec` is `name`, `name@version` or a URL, which may hold a password. */
 export function addNpmPlugin(survey: Survey, origin: Origin, spec: string): string {
-  const [, name = spec, version] = /^(@?[^@]+)@(.+)$/.exec(spec) ?? [];
-  survey.add(origin, { kind: "plugin", name, version, npm: spec });
+  const [, name = redactDefinition(spec), version] = /^(@?[^@:]+)@(.+)$/.exec(spec) ?? [];
+  survey.add(origin, { kind: "plugin", name, version: version && redactDefinition(version), npm: spec });
   return name;
 }
