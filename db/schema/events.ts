@@ -53,6 +53,10 @@ export const threads = sqliteTable(
   ],
 );
 
+/** The events that may use an MCP server or a skill. A query gets their index only if it has exactly this condition. */
+export const MAY_USE_CAPABILITY =
+  "CASE kind WHEN 'call' THEN instr(tool, '__') OR tool IN ('Skill', 'skill', 'activate_skill') OR instr(summary, '/SKILL.md') WHEN 'prompt' THEN instr(summary, '<command-name>') OR instr(summary, '<skill>') END";
+
 export const events = sqliteTable(
   "events",
   {
@@ -88,6 +92,7 @@ export const events = sqliteTable(
     index("prompts_by_thread").on(table.threadId).where(sql`kind = 'prompt'`),
     index("exports_by_thread").on(table.threadId).where(sql`origin = 'export'`),
     index("guard_decisions").on(table.threadId).where(sql`kind = 'record' AND tool = 'guard'`),
+    index("capability_uses").on(table.threadId).where(sql.raw(MAY_USE_CAPABILITY)),
     index("held_events").on(table.time).where(sql`held = 1`),
   ],
 );

@@ -65,4 +65,5 @@ CREATE TABLE `server_calls` (
 );
 --> statement-breakpoint
 CREATE INDEX `server_calls_by_entity` ON `server_calls` (`entity`);--> statement-breakpoint
-CREATE INDEX `server_calls_by_revision` ON `server_calls` (`revision`);
+CREATE INDEX `server_calls_by_revision` ON `server_calls` (`revision`);--> statement-breakpoint
+CREATE INDEX `capability_uses` ON `events` (`thread_id`) WHERE CASE kind WHEN 'call' THEN instr(tool, '__') OR tool IN ('Skill', 'skill', 'activate_skill') OR instr(summary, '/SKILL.md') WHEN 'prompt' THEN instr(summary, '<command-name>') OR instr(summary, '<skill>') END;

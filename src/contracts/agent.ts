@@ -61,7 +61,7 @@ export const AgentHookSchema = Type.Object({
 export type AgentHook = Static<typeof AgentHookSchema>;
 
 export const ModeSettingSchema = Type.Object({
-  kind: oneOf(["permission", "sandbox"]),
+  kind: oneOf(["permission", "sandbox", "exception"]),
   setting: Type.String(),
   value: Type.String(),
   off: Type.Boolean({ description: "Whether this value switches the permissions or the sandbox off" }),
@@ -95,7 +95,7 @@ export const AgentSchema = Type.Object({
   ),
   default_permission_mode: text("What a new session starts with, outside any project and without flags"),
   sandbox_mode: text("Chosen in the same way"),
-  permissions_off: Type.Boolean({ description: "By a default, in a project's settings, or in any session" }),
+  permissions_off: Type.Boolean({ description: "By a setting, or in a session within 30 days of the latest" }),
   modes: Type.Array(ModeSettingSchema, { description: "The settings that choose a mode" }),
   session_modes: Type.Array(SessionModeSchema, { description: "What sessions ran with, the latest first" }),
   mcp_servers: Type.Array(McpServerSchema),

@@ -2,6 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { openStore } from "../../db/mod.ts";
+import { USES } from "../../src/app/agents/usage.ts";
 import { listAgents } from "../../src/app/agents.ts";
 import { createApp } from "../../src/app/mod.ts";
 import { runLive } from "../../src/app/scan.ts";
@@ -88,6 +89,61 @@ test.each([
   expect(uses(agent.skills)).toEqual(["deploy user 1/1"]);
 });
 
+test("counting use reads only the events in its index", () => {
+  using home = scratch();
+  using store = openStore(home.at("secops.db"));
+  expect(JSON.stringify(store.sqlite.query(`EXPLAIN QUERY PLAN ${USES}`).all())).toContain("INDEX capability_uses");
+});
+
+const openclaw = (settings) => ({ ".openclaw/openclaw.json": settings });
+const claude = (permissions) => ({ ".claude/settings.json": { permissions } });
+const exec = (settings) => ({ tools: { exec: settings } });
+const policy = (rest) => ({
+  ".gemini/policies/a.toml": `[[rule]]\ntoolName = "run_shell_command"\ndecision = "allow"\npriority = 1\n${rest}`,
+});
+
+test.each([
+  [claude({ allow: ["Read", "Bash(*)"] }), "default", true],
+  [claude({ allow: ["Bash(git *)", "*"] }), "default", false],
+  [claude({ allow: ["Bash"], ask: ["Bash"] }), "default", false],
+  [claude({ defaultMode: "bypassPermissions", disableBypassPermissionsMode: "disable" }), "default", false],
+  [{ ".qwen/settings.json": { permissions: { allow: ["Bash"] } } }, "auto", true],
+  [{ ".gemini/settings.json": { tools: { allowed: ["run_shell_command"] } } }, "default", true],
+  [policy(""), "default", true],
+  [policy('commandPrefix = "git"'), "default", false],
+  [policy('[[rule]]\ntoolName = "*"\ndecision = "ask_user"\npriority = 2'), "default", false],
+  [{ ".cursor/cli-config.json": { permissions: { allow: ["Shell(*)"] } } }, "allowlist", true],
+  [{ ".config/opencode/opencode.json": { permission: "ask", agent: { build: { permission: "allow" } } } }, "ask", true],
+  [{ ".codex/config.toml": 'approval_policy = "never"\nsandbox_mode = "read-only"' }, "never", false],
+  [{ ".codex/config.toml": 'approval_policy = "untrusted"\nsandbox_mode = "danger-full-access"' }, "untrusted", false],
+  [{ ".codex/config.toml": 'sandbox_mode = "danger-full-access"' }, "on-request", true],
+  [openclaw({ ...exec({ mode: "ask" }), agents: { list: [{ id: "a" }] } }), "ask", false],
+  [openclaw({ ...exec({ mode: "ask" }), agents: { list: [{ id: "a", ...exec({ mode: "full" }) }] } }), "ask", true],
+  [openclaw({ agents: { entries: { a: exec({ security: "deny" }) } } }), "deny", false],
+  [openclaw({ agents: { entries: { a: exec({ security: "deny" }), b: {} } } }), "full", true],
+  [{ ".openclaw/exec-approvals.json": { agents: { main: { security: "allowlist" } } } }, "allowlist", false],
+])("with %j the mode is %s, and permissions_off is %p", async (files, permission_mode, permissions_off) => {
+  using home = scratch();
+  for (const [name, content] of Object.entries(files))
+    home.write(name, typeof content === "string" ? content : JSON.stringify(content));
+  expect(await scanAndList(home)).toMatchObject([{ permission_mode, permissions_off }]);
+});
+
+test.each([
+  ["2026-02-10", true],
+  ["2026-01-10", false],
+])("a session of %s without permissions counts on 1 March: %p", async (day, permissions_off) => {
+  using home = scratch();
+  for (const [sessionId, permissionMode] of [
+    [day, "bypassPermissions"],
+    ["2026-03-01", "default"],
+  ])
+    home.write(`.claude/projects/p/${sessionId}.jsonl`, [
+      turn("user", "Hello", { sessionId, permissionMode, timestamp: `${sessionId}T12:00:00Z` }),
+    ]);
+  expect(await scanAndList(home)).toMatchObject([{ sessions: 2, permissions_off }]);
+});
+
 test("one of OpenClaw's profiles that asks does not hide another that does not", async () => {
   using home = scratch();
   home.write(".openclaw/openclaw.json", "{tools: {exec: {mode: 'ask'}}}");
@@ -104,6 +160,10 @@ test.skipIf(!existsSync(CAPTURES))("each real agent's server and skill are found
     [CAPTURES].flatMap((root) => [...new Bun.Glob("*/home").scanSync({ cwd: root, onlyFiles: false, absolute: true })]),
   );
   expect(agents.filter(({ watched, unread }) => watched && unread.length === 0)).toHaveLength(7);
+  // Gemini CLI keeps no record of its flag, and Qwen Code one only for a sub-agent.
+  expect(agents.filter(({ permissions_off }) => !permissions_off).map(({ runtime }) => runtime)).toEqual([
+    "gemini-cli",
+  ]);
   for (const { runtime, mcp_servers, skills } of agents) {
     expect(mcp_servers.map(({ name, scope, tools }) => [name, scope, tools])).toEqual(
       runtime === "pi" ? [] : [["notes", "user", ["add_note"]]],

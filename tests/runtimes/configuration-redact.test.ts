@@ -62,7 +62,7 @@ test.each([
 
 test.each([
   "uvx --from tool==1.2 tool --transport=stdio -p 8080",
-  "npx -p @acme/server@1.2.0 --no-auth server --token --verbose",
+  "npx -y @acme/server@1.2.0 --no-auth server --token --verbose",
   "docker run -u 1000:1000 -e NAME ghcr.io/acme/server:1.2",
   "curl -k http://localhost:8080/@acme/hook",
   `set -eu; jq -r '.tool_input.file_path' | xargs "$DIR/format.sh" && echo '{"decision": "block"}'`,

@@ -109,13 +109,16 @@ test("a plugin has what its marketplace declares, and one in a local marketplace
 
 test("no name holds a password", () => {
   using root = machine({
+    "home/.pi/agent/settings.json": {
+      packages: ["https://example.com/a/b?k=hunter2", "ssh://ada:hunter2@example.com"],
+    },
     "home/.config/opencode/opencode.json": {
       plugin: ["https://ada:hunter2@example.com/kit.tgz", "kit@git+https://hunter2@example.com/kit"],
       mcp: { db: { ...SERVER, env_vars: ["KEY=hunter2"], headers: { "X-Key: hunter2": "" } } },
     },
   });
   const { items } = root.read();
-  expect(items).toHaveLength(3);
+  expect(items).toHaveLength(5);
   expect(JSON.stringify(items.map(({ npm, ...shown }) => shown))).not.toContain("hunter2");
 });
 
@@ -125,6 +128,7 @@ test("Codex: its profile, projects, plugins and hooks, in the folder that CODEX_
       [mcp_servers.docs]\nurl = "https://mcp.example.com"\nbearer_token_env_var = "DOCS"\nhttp_headers = { X-Key = "hunter2" }
       [projects."$ROOT/shop"]\ntrust_level = "trusted"\n[plugins."kit@hub"]\nenabled = true
       [[skills.config]]\nname = "quiet"\nenabled = false`,
+    "moved/work.config.toml": 'approval_policy = "never"\nnotify = ["say"]\n[mcp_servers.work]\ncommand = "x"',
     "moved/hooks.json": { hooks: hooks("Stop", "true") },
     "moved/plugins/cache/hub/kit/1.0.0/.mcp.json": { mcpServers: { db: SERVER } },
     "home/.agents/skills/quiet/SKILL.md": "",
@@ -136,6 +140,8 @@ test("Codex: its profile, projects, plugins and hooks, in the folder that CODEX_
     of(
       "codex",
       "mcp_server docs user",
+      "mcp_server work user",
+      "hook notify user",
       "mcp_server own project off",
       "mcp_server db user from kit",
       "plugin kit user",

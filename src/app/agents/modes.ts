@@ -1,9 +1,17 @@
 /** Which permission and sandbox mode a runtime has by default, and which its sessions ran with. */
 import type { Store } from "../../../db/mod.ts";
-import { formatTime } from "../../base/mod.ts";
+import { DAY_MS, formatTime } from "../../base/mod.ts";
 import type { Agent } from "../../contracts/mod.ts";
-import { type AgentConfiguration, CONFIGURATION_FORMATS, type ConfiguredMode } from "../../runtimes/mod.ts";
+import {
+  type AgentConfiguration,
+  CONFIGURATION_FORMATS,
+  type ConfigurationFormat,
+  type ConfiguredMode,
+} from "../../runtimes/mod.ts";
 import { cleanName, cleanPath } from "./capabilities.ts";
+
+/** A session that ended this long before the latest no longer shows how an agent is run. */
+const RECENT_MS = 30 * DAY_MS;
 
 /** The sessions of one runtime that have the same mode and version. */
 export interface SessionGroup {
@@ -30,15 +38,26 @@ export function countSessions(groups: SessionGroup[]): number {
   return groups.reduce((sum, { sessions }) => sum + sessions, 0);
 }
 
-/** The settings that count: for each home and project, the last of each kind. A managed one overrides a project's. */
-function inEffect(modes: ConfiguredMode[]): ConfiguredMode[] {
-  const overrides = (later: ConfiguredMode, mode: ConfiguredMode): boolean =>
-    later.kind === mode.kind &&
-    later.home === mode.home &&
-    // Each of OpenClaw's profiles has a folder of its own in one home.
-    (mode.runtime !== "openclaw" || later.file === mode.file) &&
-    (later.project === mode.project || later.scope === "managed");
-  return modes.filter((mode, at) => !modes.slice(at + 1).some((later) => overrides(later, mode)));
+/** The value that counts where `place` is set: the last that applies there. */
+function valueAt(place: ConfiguredMode, modes: ConfiguredMode[], kind: ConfiguredMode["kind"]): string | undefined {
+  return modes.findLast(
+    (mode) =>
+      mode.kind === kind &&
+      (mode.home === place.home || mode.scope === "managed") &&
+      (mode.project === undefined || mode.project === place.project) &&
+      // Each of OpenClaw's profiles has a folder of its own in one home.
+      (mode.runtime !== "openclaw" || mode.file === place.file),
+  )?.value;
+}
+
+function isOffInSettings(format: ConfigurationFormat, modes: ConfiguredMode[]): boolean {
+  return modes.some((place) => {
+    if (place.kind === "exception") return true;
+    const [permission, sandbox] = [valueAt(place, modes, "permission"), valueAt(place, modes, "sandbox")];
+    return permission === undefined
+      ? sandbox !== undefined && format.isOff(sandbox)
+      : format.isOff(permission, sandbox);
+  });
 }
 
 export function describeModes(runtime: string, configuration: AgentConfiguration, groups: SessionGroup[]): Modes {
@@ -63,9 +82,9 @@ export function describeModes(runtime: string, configuration: AgentConfiguration
     sandbox_mode: configured("sandbox") ?? sandbox ?? format?.defaults.sandbox ?? null,
     permissions_off:
       isOff(configuration.withoutMode.has(runtime) ? format?.defaults.permission : undefined) ||
-      isOff(byDefault) ||
-      ranWith.some(({ off }) => off) ||
-      inEffect(modes).some(({ value }) => isOff(value)),
+      format?.isOff(byDefault ?? "", configured("sandbox")) ||
+      groups.some(({ mode, time }) => isOff(mode ?? undefined) && time >= (groups[0]?.time ?? 0) - RECENT_MS) ||
+      (format !== undefined && isOffInSettings(format, modes)),
     modes: modes.map(({ kind, setting, value, off, scope, project, file }) => ({
       ...{ kind, setting: cleanName(setting), value: cleanName(value), off, scope },
       ...{ project: project === undefined ? null : cleanPath(project), file: cleanPath(file) },

@@ -1,6 +1,6 @@
 /** Counts the calls that sessions made to MCP servers and skills, and so to the plugins that bring them. */
 import { basename, dirname } from "node:path";
-import type { Store } from "../../../db/mod.ts";
+import { type Store, tables } from "../../../db/mod.ts";
 import { fieldsOf, formatTime, listOf, parseJson } from "../../base/mod.ts";
 import { CONFIGURATION_FORMATS, type ConfiguredItem, chooseForProject, findCalledServer } from "../../runtimes/mod.ts";
 
@@ -9,13 +9,11 @@ const SKILL_ARGUMENT = /"(?:skill|name|command)":"\/?([^"\\\s]{1,200})/;
 /** How Claude Code and Codex record a skill that the user started by its name. */
 const SKILL_PROMPT = /<command-name>\/?([^<]{1,200})<|^\s*<skill>\s*<name>([^<]{1,200})</;
 
-const USES = `
+export const USES = `
   SELECT sessions.runtime, sessions.id AS session, project, kind, tool, count(*) AS calls, max(time) AS time,
     iif(instr(tool, '__'), '', summary) AS text, iif(instr(tool, '__'), NULL, effects) AS touched
   FROM events CROSS JOIN threads ON threads.id = thread_id CROSS JOIN sessions ON sessions.id = session_id
-  WHERE CASE kind
-    WHEN 'call' THEN instr(tool, '__') OR tool IN ('${SKILL_TOOLS.join("', '")}') OR instr(summary, '/SKILL.md')
-    WHEN 'prompt' THEN instr(summary, '<command-name>') OR instr(summary, '<skill>') END
+  WHERE ${tables.MAY_USE_CAPABILITY}
   GROUP BY sessions.id, tool, text`;
 
 interface UseRow {
@@ -81,6 +79,7 @@ export function readUsage(store: Store, items: ConfiguredItem[]): Usage {
   const usage: Usage = new Map();
   const groups = Map.groupBy(items, ({ runtime, kind }) => `${runtime} ${kind}`);
   const unconfigured = new Map<string, UnconfiguredItem>();
+  const servers = new Map<string, ReturnType<typeof findCalledServer<ConfiguredItem>>>();
   const itemsOf = ({ runtime }: UseRow, kind: ConfiguredItem["kind"]) => groups.get(`${runtime} ${kind}`) ?? [];
 
   function unconfiguredItem(item: UnconfiguredItem): UnconfiguredItem {
@@ -106,7 +105,9 @@ export function readUsage(store: Store, items: ConfiguredItem[]): Usage {
   using statement = store.sqlite.prepare<UseRow, []>(USES);
   for (const row of statement.iterate()) {
     const { runtime } = row;
-    const called = findCalledServer(itemsOf(row, "mcp_server"), row);
+    const called = servers.getOrInsertComputed(`${runtime} ${row.tool} ${row.project}`, () =>
+      findCalledServer(itemsOf(row, "mcp_server"), row),
+    );
     if (called)
       count(called.server ?? unconfiguredItem({ runtime, kind: "mcp_server", name: called.name }), row, called.tool);
     for (const { name, isCertain } of findSkillNames(row)) {

@@ -1,6 +1,7 @@
 /** What Claude Code's settings say that it can do. */
 import { join } from "node:path";
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
+import { addBlanketRules } from "../shared/configuration/allow-rules.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { findInMarketplace } from "../shared/configuration/marketplaces.ts";
 import { addPlugin } from "../shared/configuration/plugins.ts";
@@ -26,6 +27,24 @@ import { stringOf } from "../shared/records/json.ts";
 export const PLUGIN_MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
 
 const isOff = (mode: string): boolean => mode === "bypassPermissions";
+
+function readModes(survey: Survey, layers: Layer[]): void {
+  for (const layer of layers) {
+    const isForbidden =
+      fieldsOf(layer.settings.permissions).defaultMode === "bypassPermissions" &&
+      valuesFor(layer, layers, "permissions.disableBypassPermissionsMode").includes("disable");
+    if (!isForbidden) addModeSetting(survey, layer, { kind: "permission", setting: "permissions.defaultMode", isOff });
+    addModeSetting(survey, layer, sandboxSwitch("sandbox.enabled"));
+  }
+  const managed = layers.filter(({ scope }) => scope === "managed");
+  const isManagedOnly = managed.some(({ settings }) => settings.allowManagedPermissionRulesOnly === true);
+  // It ignores a bare `*` among the rules that allow.
+  addBlanketRules(survey, isManagedOnly ? managed : layers, {
+    anyCommand: /^Bash(?:\(\*\))?$/,
+    allow: ["permissions.allow"],
+    stricter: ["permissions.ask", "permissions.deny"],
+  });
+}
 
 function areHooksOff(origin: Origin, layers: Layer[]): boolean {
   const managed = layers.filter(({ scope }) => scope === "managed");
@@ -104,11 +123,8 @@ function read(survey: Survey): void {
     ...files.list(managed("managed-settings.d").file, /\.json$/).map((file) => ({ ...managed(""), file })),
   ].map((origin) => readLayer(survey, origin));
 
-  for (const layer of layers) {
-    addModeSetting(survey, layer, { kind: "permission", setting: "permissions.defaultMode", isOff });
-    addModeSetting(survey, layer, sandboxSwitch("sandbox.enabled"));
-    addHooks(survey, layer, layer.settings.hooks, () => areHooksOff(layer, layers));
-  }
+  readModes(survey, layers);
+  for (const layer of layers) addHooks(survey, layer, layer.settings.hooks, () => areHooksOff(layer, layers));
 
   addServers(survey, state, state.settings.mcpServers, serverSwitch(state, layers));
   // These are kept in the home, so they are listed even if the project's folder is gone.

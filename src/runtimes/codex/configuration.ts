@@ -1,6 +1,6 @@
 /** What Codex's settings say that it can do. */
 import { dirname, join } from "node:path";
-import { fieldsOf, isFields, listOf } from "../../base/mod.ts";
+import { fieldsOf, isFields, listOf, quoteIfNeeded } from "../../base/mod.ts";
 import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPlugin } from "../shared/configuration/plugins.ts";
@@ -18,15 +18,15 @@ import {
 } from "../shared/configuration/survey.ts";
 import type { Origin } from "../shared/configuration/types.ts";
 import { parsePathVariable } from "../shared/discovery/paths.ts";
-import { stringOf } from "../shared/records/json.ts";
+import { stringOf, stringsOf } from "../shared/records/json.ts";
 import { compareVersions } from "../shared/versions.ts";
 
 const MANIFESTS = [".codex-plugin/plugin.json", ...PLUGIN_MANIFESTS];
 const SYSTEM = "/etc/codex";
 
 /** A session's mode is its approval policy and its sandbox. `codex exec` never asks, and is read-only by default. */
-function isOff(mode: string): boolean {
-  return /^never(?!, read-only)|^(?!untrusted).*danger-full-access/.test(mode);
+function isOff(mode: string, sandbox?: string): boolean {
+  return /^never(?!, :?read-only)|^(?!untrusted).*danger-full-access/.test(sandbox ? `${mode}, ${sandbox}` : mode);
 }
 
 function readModes(survey: Survey, layer: Layer): void {
@@ -86,12 +86,19 @@ function read(survey: Survey): void {
   const requirements = managed("requirements.toml");
   const all = [...layers, requirements];
 
-  for (const layer of layers) {
-    if (layer.enabled) readModes(survey, layer);
+  // `--profile NAME` adds one of these, so their modes are no default.
+  const profiles = survey.files
+    .listBusy(survey.folder, /\.config\.toml$/)
+    .map((file) => readLayer(survey, userOrigin(file)));
+
+  for (const layer of layers) if (layer.enabled) readModes(survey, layer);
+  for (const layer of [...layers, ...profiles]) {
     addServers(survey, layer, layer.settings.mcp_servers);
     readPlugins(survey, layer, all);
+    const command = stringsOf(layer.settings.notify).map(quoteIfNeeded).join(" ");
+    if (command) survey.add(layer, { kind: "hook", name: "notify", event: "notify", type: "command", command });
   }
-  for (const layer of all) {
+  for (const layer of [...all, ...profiles]) {
     const beside = readLayer(survey, { ...layer, file: join(dirname(layer.file), "hooks.json") });
     for (const each of [layer, beside]) addHooks(survey, each, each.settings.hooks, () => areHooksOff(each, all));
   }

@@ -1,6 +1,7 @@
 /** What Cursor's settings say that it can do. The modes are its command line's: the editor keeps its own in a database. */
 import { join } from "node:path";
 import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
+import { addBlanketRules } from "../shared/configuration/allow-rules.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPluginsUnder } from "../shared/configuration/plugins.ts";
 import { addServerFile } from "../shared/configuration/servers.ts";
@@ -29,7 +30,13 @@ function read(survey: Survey): void {
     userOrigin(folder, name),
     ...projects.map((project) => projectOrigin(project, `.cursor/${inProject}`)),
   ];
-  for (const layer of everywhere("cli-config.json", "cli.json").map((origin) => readLayer(survey, origin))) {
+  const layers = everywhere("cli-config.json", "cli.json").map((origin) => readLayer(survey, origin));
+  addBlanketRules(survey, layers, {
+    anyCommand: /^Shell\(\*\*?\)$/,
+    allow: ["permissions.allow"],
+    stricter: ["permissions.deny"],
+  });
+  for (const layer of layers) {
     addModeSetting(survey, layer, { kind: "permission", setting: "approvalMode", isOff });
     addModeSetting(survey, layer, sandboxSwitch("sandbox.mode"));
   }

@@ -1,6 +1,6 @@
 /** What OpenCode's settings say that it can do. */
 import { dirname, join } from "node:path";
-import { fieldsOf, listOf, parseJson, settingAt } from "../../base/mod.ts";
+import { type Fields, fieldsOf, listOf, parseJson, settingAt } from "../../base/mod.ts";
 import { addModule, addNpmPlugin, MODULE } from "../shared/configuration/plugins.ts";
 import { addServers } from "../shared/configuration/servers.ts";
 import { addSkills, projectSkills, userSkills } from "../shared/configuration/skills.ts";
@@ -12,7 +12,7 @@ import {
   type Survey,
   userOrigin,
 } from "../shared/configuration/survey.ts";
-import type { Origin } from "../shared/configuration/types.ts";
+import type { Mode, Origin } from "../shared/configuration/types.ts";
 import { parsePathVariable } from "../shared/discovery/paths.ts";
 import { systemFolder } from "../shared/hook-settings.ts";
 import { stringOf, stringsOf } from "../shared/records/json.ts";
@@ -23,13 +23,21 @@ const COMMAND_RULES = ["permission.bash.*", "permission.bash", "permission.*.*",
 
 const isOff = (mode: string): boolean => mode === "allow";
 
+function findCommandRule(settings: Fields): Omit<Mode, "kind"> | undefined {
+  return COMMAND_RULES.flatMap((setting) => {
+    const value = stringOf(settingAt(settings, setting));
+    return value ? { setting, value, off: isOff(value) } : [];
+  })[0];
+}
+
 function readSettings(survey: Survey, layer: Layer): void {
   const { settings } = layer;
-  const [rule] = COMMAND_RULES.flatMap((setting) => {
-    const value = stringOf(settingAt(settings, setting));
-    return value ? { setting, value } : [];
-  });
-  if (rule) survey.addMode(layer, { kind: "permission", ...rule, off: isOff(rule.value) });
+  const rule = findCommandRule(settings);
+  if (rule) survey.addMode(layer, { kind: "permission", ...rule });
+  for (const [name, agent] of Object.entries(fieldsOf(settings.agent))) {
+    const own = fieldsOf(agent).disable === true ? undefined : findCommandRule(fieldsOf(agent));
+    if (own?.off) survey.addMode(layer, { ...own, kind: "exception", setting: `agent.${name}.${own.setting}` });
+  }
   addServers(survey, layer, settings.mcp);
   // An entry is a name, or a name and its options.
   for (const spec of stringsOf(listOf(settings.plugin).map((entry) => [entry].flat()[0]))) {

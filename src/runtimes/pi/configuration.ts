@@ -19,7 +19,9 @@ const ENTRY_POINTS = ["index.ts", "index.js", "package.json"];
 const GIT_SOURCE = /^(?:git:(?!\/\/))?(?:\w+:\/\/)?(?:[^@/]*@)?([^@:/]+)(?::\d+)?[:/]([^@]+?)(?:\.git)?(?:@(.+))?$/;
 
 /** Adds a package, and finds its folder. A user's npm packages are installed globally, wherever that is. */
-function addPackage(survey: Survey, layer: Layer, source: string): { name: string; path: string } {
+function addPackage(survey: Survey, layer: Layer, written: string): { name: string; path: string } {
+  // The name must not hold a URL's password or query.
+  const source = written.replace(/(?<=:\/\/)[^/]*@|\?.*/gs, "");
   const folder = dirname(layer.file);
   if (source.startsWith("npm:")) {
     const name = addNpmPlugin(survey, layer, source.slice("npm:".length));

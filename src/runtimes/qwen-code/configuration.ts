@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { settingAt } from "../../base/mod.ts";
 import { isYolo, readSettingsLayers } from "../gemini-cli/settings-layers.ts";
+import { addBlanketRules } from "../shared/configuration/allow-rules.ts";
 import { addServerFile } from "../shared/configuration/servers.ts";
 import { addSkills } from "../shared/configuration/skills.ts";
 import { type ConfigurationFormat, projectOrigin } from "../shared/configuration/survey.ts";
@@ -20,6 +21,11 @@ export const QWEN_CODE_CONFIGURATION: ConfigurationFormat = {
       modeSettings: ["approvalMode", "tools.approvalMode"],
       manifest: "qwen-extension.json",
       listed: [],
+    });
+    addBlanketRules(survey, layers, {
+      anyCommand: /^(?:Bash|Shell|ShellTool|run_shell_command)(?:\(\*\))?$/,
+      allow: ["permissions.allow", "tools.allowed"],
+      stricter: ["permissions.ask", "permissions.deny", "tools.exclude"],
     });
     for (const project of projects) addServerFile(survey, projectOrigin(project, ".mcp.json"));
     for (const layer of layers) {

@@ -3,6 +3,7 @@ import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
 import type { SessionDetails, SessionRef } from "../../contracts/mod.ts";
 import { type Author, userMessageEvents } from "../gemini-cli/user-message.ts";
 import type { RuntimeContext } from "../runtime.ts";
+import { SettingsFiles } from "../shared/configuration/files.ts";
 import { transcriptName } from "../shared/discovery/paths.ts";
 import { looksRandom, parseRecordId } from "../shared/records/hash.ts";
 import { type ParseProblem, type Parser, SKIP_REASONS } from "../shared/records/parser.ts";
@@ -43,6 +44,7 @@ export function isQwenCodeRecord(record: Fields): boolean {
 
 export function qwenCodeParser(context: RuntimeContext, path: string, saved: object | undefined): Parser {
   const state = (saved as State | undefined) ?? { time: 0, folders: {}, details: {}, pending: [] };
+  if (saved === undefined) updateDetails(state.details, { permissionMode: findInheritedMode(path) });
 
   function read(record: Fields, locator: string, { events }: Batch): ParseProblem | undefined {
     const { folders, details, pending } = state;
@@ -61,6 +63,16 @@ export function qwenCodeParser(context: RuntimeContext, path: string, saved: obj
   }
 
   return { state, read };
+}
+
+/**
+ * Only the file beside a sub-agent's transcript records an approval mode. Any but `yolo` may differ from the session's,
+ * and that one means that commands ran without asking.
+ */
+function findInheritedMode(path: string): string | undefined {
+  if (!/\/agent-[^/]+\.jsonl$/.test(path)) return undefined;
+  const { resolvedApprovalMode } = new SettingsFiles(new Map()).settings(path.replace(/\.jsonl$/, ".meta.json"));
+  return resolvedApprovalMode === "yolo" ? resolvedApprovalMode : undefined;
 }
 
 function findLineage({ subtype, systemPayload, forkedFrom }: Fields): State["lineage"] {

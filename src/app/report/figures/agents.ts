@@ -11,7 +11,7 @@ function hasPermissionsOff(agent: Agent, { since }: Period): boolean {
   const { permissions_off, modes, session_modes, default_permission_mode: byDefault, runtime } = agent;
   const sessions = session_modes.filter(({ off }) => off);
   const isSet =
-    modes.some(({ kind, off }) => off && kind === "permission") ||
+    modes.some(({ kind, off }) => off && kind !== "sandbox") ||
     (byDefault !== null && CONFIGURATION_FORMATS.get(runtime)?.isOff(byDefault));
   if (sessions.length === 0 || isSet) return permissions_off;
   return sessions.some(({ last_seen }) => Date.parse(last_seen) >= since);

@@ -20,9 +20,15 @@ function describeScope({ configured, scope, enabled, plugin }: Capability): stri
   return [scope, plugin && `plugin ${plugin}`, !enabled && "disabled"].filter(Boolean).join(", ");
 }
 
+/** Its sessions record no mode, so one may have been started with a flag that switches permissions off. */
+function mayHideFlags({ sessions, session_modes, permissions_off }: Agent): boolean {
+  return sessions > 0 && session_modes.length === 0 && !permissions_off;
+}
+
 /** Where the permissions are off, if that is not the mode that is shown. */
 function describePermissions(agent: Agent): string {
   const { permission_mode: mode, permissions_off: isOff, session_modes: ranWith, modes } = agent;
+  if (mayHideFlags(agent)) return `${mode}, flags not seen`;
   if (!isOff) return mode ?? "-";
   const offSessions = ranWith.filter(({ off }) => off);
   const offSettings = modes.filter(({ off, kind }) => off && kind === "permission");
@@ -30,6 +36,7 @@ function describePermissions(agent: Agent): string {
     offSessions.some((each) => each.mode.split(", ")[0] === mode) || offSettings.some(({ value }) => value === mode);
   if (isShown || offSessions.length + modes.filter(({ off }) => off).length === 0) return `OFF (${mode})`;
   const sessions = offSessions.reduce((sum, each) => sum + each.sessions, 0);
+  if (sessions === 0 && modes.some(({ kind }) => kind === "exception")) return `${mode}, OFF by a rule`;
   return `${mode}, OFF in ${sessions > 0 ? counted(sessions, "session") : "some settings"}`;
 }
 
@@ -56,9 +63,7 @@ function gapLines(screen: Screen, agents: Agent[], scanned: boolean): string[] {
     ...(problem ? [`${name} is not watched: ${problem}`] : []),
     ...unread.map(({ file, reason }) => `Cannot read ${file}: ${reason}`),
   ]);
-  const silent = agents.filter(
-    ({ sessions, session_modes, permissions_off }) => sessions > 0 && session_modes.length === 0 && !permissions_off,
-  );
+  const silent = agents.filter(mayHideFlags);
   if (silent.length > 0)
     gaps.push(
       `The sessions of ${silent.map(({ name }) => name).join(", ")} record no permission mode, so a flag that switches permissions off is not seen.`,

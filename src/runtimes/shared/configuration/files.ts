@@ -100,6 +100,11 @@ export class SettingsFiles {
     return settings ?? {};
   }
 
+  /** For a folder that other work changes all the time. A new entry does not count as a change. */
+  listBusy(folder: string, pattern: RegExp): string[] {
+    return new SettingsFiles(new Map()).list(folder, pattern);
+  }
+
   /** The sorted paths of a folder's entries, without the hidden ones. A file has none. */
   list(folder: string, pattern = /^/): string[] {
     const names = this.#stamp(folder).startsWith("f") ? [] : (this.attempt(folder, () => readdirSync(folder)) ?? []);

@@ -13,9 +13,9 @@ export interface ConfigurationFormat {
   marks: [settings: string, sessions: string, ...others: string[]];
   read(survey: Survey): void;
   /** What applies where nothing is set. */
-  defaults: Record<Mode["kind"], string>;
+  defaults: Record<"permission" | "sandbox", string>;
   /** Whether a permission mode, as its settings or its sessions spell it, lets commands run without asking. */
-  isOff(mode: string): boolean;
+  isOff(mode: string, sandbox?: string): boolean;
   /** Its transcripts may not show where an MCP server's name ends and the tool's begins. */
   joinsToolNames?: boolean;
   /** It has no tool for using a skill: the model reads the skill's file. */

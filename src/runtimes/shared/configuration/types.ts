@@ -64,7 +64,8 @@ interface Owner {
 export type ConfiguredItem = Definition & Origin & Owner;
 
 export interface Mode {
-  kind: "permission" | "sandbox";
+  /** An `exception` lets every command run whatever the mode: a rule that allows the shell, or one agent's setting. */
+  kind: "permission" | "sandbox" | "exception";
   setting: string;
   value: string;
   /** Whether this value switches the permissions or the sandbox off. */
