@@ -33,6 +33,7 @@ test.each([
   [["-p", "Xplain42y"]],
   [["--user", "ada:plain"]],
   [["--headers", "X-Team", "plain"]],
+  [["-H", "X-Team:", "plain"]],
   [["env", "db=plain", "s"]],
   [["--config", '{"auth":"plain"}']],
   [["--config", '"{\\"key\\":\\"plain\\"}"']],

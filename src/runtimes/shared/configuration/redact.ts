@@ -45,7 +45,7 @@ function maskValue(word: string, flag: string, earlier = ""): string {
   if (/^(?:-u|--user)$/.test(flag)) return word.replace(/^([^:]{2,}:)(?!\d+$|\/\/).+/s, `$1${MASK}`);
   if (/^--[a-z-]+(?:=|$)|^-[a-z]$/.test(word)) return word;
   // Some take a header's name and its value as two words.
-  if (earlier === "--headers" && /^\w[\w-]*$/.test(flag)) return MASK;
+  if (HEADER_FLAG.test(earlier) && (earlier === "--headers" ? /^\w[\w-]*:?$/ : /^[\w-]+:$/).test(flag)) return MASK;
   if (flag === "-k") return /^[\w+=-]+$/.test(word) ? MASK : word;
   // It may also be a port, or a package with its version.
   if (flag === "-p") return looksLikePassword(word) && !/\d\.\d|@(?:\d+|latest)$/.test(word) ? MASK : word;
