@@ -124,6 +124,7 @@ test("a module is imported from outside only through its mod.ts", () => {
     // The page takes single files, since a mod.ts would bring TypeBox or the store into the browser.
     file.startsWith(PAGE) ||
     file === "src/findings/guard-decision.ts" ||
+    file === "src/findings/session-title.ts" ||
     // The guard is bundled for Node, which cannot load the SQLite readers that the runtimes' mod.ts brings.
     (file.startsWith("src/guard/") && target === "src/runtimes/guard-exports.ts") ||
     // Every command that opens the store loads this, and most need no reader.

@@ -69,6 +69,8 @@ export const NoteSchema = Type.Object(
 export const SessionsQuerySchema = Type.Object({
   runtime: text("Only sessions of this runtime", 64),
   since: SINCE,
+  id: text("Only these sessions, by their full IDs, comma-separated", 8192),
+  parent: text("Only the sub-agents of this session, given by its key or a prefix of its ID", 512),
   ...PAGE,
 });
 export type SessionsQuery = Static<typeof SessionsQuerySchema>;

@@ -23,10 +23,12 @@ export {
 } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { type Report, refreshReport, reportPath, SNAPSHOT_RETENTION, writeReport } from "./report.ts";
+export { projectName, sessionTitle } from "./session-title.ts";
 export {
   countSessions,
   findSession,
   listSessions,
+  readSession,
   type Session,
   type SessionFilter,
   type SessionSortKey,

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gte, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, inArray, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import { MATCHES_FETCHED, notFound, onlyMatch } from "../base/ids/mod.ts";
 import { formatTime, type Severity } from "../base/mod.ts";
@@ -35,6 +35,10 @@ export interface SessionFilter {
   runtime?: string;
   /** Last active at or after this time. */
   since?: number;
+  /** Only these, by their full IDs. */
+  ids?: string[];
+  /** Only the sub-agents that this session started. */
+  parent?: Session;
   /** Listed after the session with this key. */
   after?: SessionSortKey;
   limit?: number;
@@ -52,13 +56,30 @@ export function countSessions({ db }: Store, filter: SessionFilter): number {
   return db.select({ total: count() }).from(sessions).where(filterConditions(filter)).get()?.total ?? 0;
 }
 
-function filterConditions({ runtime, since, after }: SessionFilter): SQL | undefined {
+function filterConditions({ runtime, since, ids, parent, after }: SessionFilter): SQL | undefined {
   const sortKey = sql`(-${sessions.lastSeen}, ${sessions.session}, ${sessions.runtime})`;
   return and(
     runtime === undefined ? undefined : eq(sessions.runtime, runtime.toLowerCase()),
     since === undefined ? undefined : gte(sessions.lastSeen, since),
+    ids && inArray(sessions.session, sql`(SELECT value FROM json_each(${JSON.stringify(ids)}))`),
+    parent && startedBy(parent),
     after && sql`${sortKey} > (${-after[0]}, ${after[1]}, ${after[2]})`,
   );
+}
+
+/** A key moves to a new session at each reset, so it means the session that had the key when the sub-agent began. */
+function startedBy({ id, key, runtime }: Session): SQL | undefined {
+  const holder = sql`(SELECT holder.session FROM sessions holder
+    WHERE holder.key = ${key} AND holder.first_seen <= ${sessions.firstSeen} ORDER BY holder.first_seen DESC LIMIT 1)`;
+  const byKey = key === null ? undefined : and(eq(sessions.parent, key), eq(holder, id));
+  return and(eq(sessions.runtime, runtime), ne(sessions.session, id), or(eq(sessions.parent, id), byKey));
+}
+
+/** The session that a finding or a call names. Undefined if it names none, or retention has removed it. */
+export function readSession(store: Store, named: { runtime: string; session: string | null }): Session | undefined {
+  if (named.session === null) return undefined;
+  const [found] = [...select(store, and(eq(sessions.session, named.session), eq(sessions.runtime, named.runtime)))];
+  return found;
 }
 
 /** Finds a session by its ID, a unique prefix of its ID, or its key. A key that was reused means its latest session. */

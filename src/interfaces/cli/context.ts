@@ -15,6 +15,7 @@ import {
   loadConfig,
   localUser,
 } from "../../base/settings/mod.ts";
+import { readSession } from "../../findings/mod.ts";
 import { isStoreGone, listRaised, toDetailedWarnings } from "../../warnings/mod.ts";
 import { JsonText, type Result } from "./result.ts";
 import { createProgress, detectScreen, Output, type Progress, paint, type Screen } from "./terminal/mod.ts";
@@ -83,7 +84,8 @@ export class Context implements App, Disposable {
   }
 
   get view(): ViewOptions {
-    return { screen: this.screen, verbose: this.verbose, command: this.command };
+    const { screen, verbose, command } = this;
+    return { screen, verbose, command, sessionOf: (finding) => readSession(this.store, finding) };
   }
 
   /** The local user's name, for the audit trail. */

@@ -34,13 +34,14 @@ function firstScanResult({ view, store }: Context, update: ScanUpdate): Result {
   };
 }
 
-function updateResult({ screen, command }: Context, update: ScanUpdate): Result {
+function updateResult({ view }: Context, update: ScanUpdate): Result {
+  const { screen, command, sessionOf } = view;
   const { findings, truncated, unreported } = update;
   const exposed = describeExposed(update.run.secrets);
   return {
     value: toJsonLine(update),
     view: () => [
-      ...unreported.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false })]),
+      ...unreported.flatMap((finding) => ["", ...findingCard(finding, screen, { triage: false, sessionOf })]),
       ...(exposed ? ["", `${exposed} See: ${command("secrets", "list")}`] : []),
     ],
     hint: () =>

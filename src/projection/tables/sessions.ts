@@ -1,6 +1,7 @@
 import { gt, inArray, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { tables } from "../../../db/mod.ts";
+import { listSessions, sessionTitle } from "../../findings/mod.ts";
 import { installsBySession } from "../../supply-chain/mod.ts";
 import {
   assetId,
@@ -32,12 +33,15 @@ export function readSessions(draft: BatchDraft, { after, limit }: RevisionRange)
     draft.store,
     rows.map(({ id }) => id),
   );
+  const described = listSessions(draft.store, { ids: rows.map(({ session }) => session) });
+  const titles = new Map(described.map((session) => [`${session.runtime} ${session.id}`, sessionTitle(session)]));
   for (const row of rows) {
     const [id, times] = [sessionId(row), sessionTimes(row)];
     entities.push({
       id,
       type: "automation_run",
-      name: row.key || undefined,
+      // It can hold a prompt. The edge is sent no session's name.
+      name: titles.get(`${row.runtime} ${row.session}`) || undefined,
       aliases: [row.session],
       source_record_id: row.session,
       properties: { runtime: row.runtime, tool_calls: row.toolCalls },

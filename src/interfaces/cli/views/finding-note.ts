@@ -29,6 +29,7 @@ const PROMPT_TITLES = new Map([
 /** One finding as an incident note: what was asked, what happened, why it matters, what to do. */
 export function findingNote(finding: Finding, options: ViewOptions): string[] {
   const { screen, verbose } = options;
+  const session = options.sessionOf?.(finding);
   const serious = finding.rule_details.filter((rule) => verbose || atLeast(rule.severity, "MEDIUM"));
   const actedOn = serious.length > 0 ? serious : finding.rule_details;
   const explained = verbose ? actedOn : actedOn.filter((rule) => rule.severity === finding.severity);
@@ -44,6 +45,9 @@ export function findingNote(finding: Finding, options: ViewOptions): string[] {
       Advisory: finding.advisories?.join(", ") ?? "",
       Runtime: finding.runtime === INVENTORY ? "" : finding.runtime,
       Session: finding.session_key ? `${finding.session_key} (${finding.session})` : (finding.session ?? ""),
+      Project: session?.project ?? "",
+      Model: session?.model ?? "",
+      Mode: session?.permission_mode ?? "",
       Source: finding.evidence.find((event) => event.rules.length > 0)?.locator ?? "",
       Attack: finding.attack_types.join(", ").replaceAll("_", " "),
       MITRE: finding.mitre.join(", "),

@@ -57,7 +57,12 @@ export async function findingListResult(context: Context, filter: FindingFilter,
     if (!hasScanned || countMatching() > 0) return false;
     return sumBreakdown(countFindings(store)) > 0 ? "No finding matches." : "There are no findings.";
   }
-  return { value, view: () => findingTable(found, context.screen), hint: hint ?? emptyHint, warnings };
+  return {
+    value,
+    view: () => findingTable(found, context.screen, context.view.sessionOf),
+    hint: hint ?? emptyHint,
+    warnings,
+  };
 }
 
 /** The two forms show different amounts of evidence, so the finding is read only by the form that is printed. */

@@ -1,6 +1,6 @@
 import { type Severity, visible } from "../../../base/mod.ts";
 import { type Evidence, type Finding, INVENTORY, POLICY_RUNTIME } from "../../../contracts/mod.ts";
-import { isGuardDecision, stepHeadline, wasBlocked } from "../../../findings/mod.ts";
+import { isGuardDecision, type Session, sessionTitle, stepHeadline, wasBlocked } from "../../../findings/mod.ts";
 import { clip, pad, paint, type Screen, severityBadge, wrapIndented } from "../terminal/mod.ts";
 import { formatClock, formatDay } from "./times.ts";
 
@@ -14,6 +14,8 @@ export interface ViewOptions {
   verbose: boolean;
   /** A secops command line that works as typed. */
   command(...words: string[]): string;
+  /** Looks up a finding's session, so that more than its ID can be shown. */
+  sessionOf?(finding: Finding): Session | undefined;
 }
 
 /** One entry in a timeline: an event, and the rules that matched on it. */
@@ -51,9 +53,10 @@ export function findingTitle({ title, attempt, blocked, allowed }: Finding): str
   return visible(attempt && !blocked ? `${title} (attempt ${attempt})` : title);
 }
 
-export function sessionName(finding: Finding): string {
+export function sessionName(finding: Finding, session?: Session): string {
   if (finding.runtime === INVENTORY || finding.runtime === POLICY_RUNTIME) return finding.runtime;
-  return finding.session_key ?? finding.session ?? `${finding.runtime}'s own records`;
+  const title = session && sessionTitle(session);
+  return finding.session_key ?? (title || finding.session) ?? `${finding.runtime}'s own records`;
 }
 
 /** Events in order. The date is given wherever it changes, starting from `day`, and so is the agent that acted. */

@@ -51,7 +51,8 @@ export function runSummary({ run, leading, overview }: RunOverview, options: Vie
         "bold",
       ),
     );
-    for (const finding of leading) lines.push("", ...findingCard(finding, screen, { indent: "  ", triage: false }));
+    for (const finding of leading)
+      lines.push("", ...findingCard(finding, screen, { indent: "  ", triage: false, sessionOf: options.sessionOf }));
   }
 
   const exposed = describeExposed(run.secrets);

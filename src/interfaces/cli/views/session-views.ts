@@ -1,12 +1,13 @@
 /** What the `sessions` commands print. */
 import type { Timeline } from "../../../app/sessions.ts";
-import { shorten, visible } from "../../../base/mod.ts";
+import { visible } from "../../../base/mod.ts";
 import {
   countPrunedCalls,
   countSessions,
   listSessions,
   type Session,
   type SessionFilter,
+  sessionTitle,
   type TimelineEvent,
 } from "../../../findings/mod.ts";
 import type { Context } from "../context.ts";
@@ -19,7 +20,7 @@ import { formatMinute, formatTimeRange } from "./times.ts";
 const UUID_WIDTH = 36;
 /** Enough to tell apart UUIDs that begin with their time. */
 const SHORT_ID_WIDTH = 13;
-const PROMPT_WIDTH = 80;
+const ONE_LINE_WIDTH = 160;
 
 export function sessionListResult({ store, screen }: Context, filter: SessionFilter): Result {
   const sessions = listSessions(store, filter);
@@ -47,31 +48,35 @@ export function timelineResult({ store, view }: Context, timeline: Timeline): Re
   return { value: jsonList("events", events, session ?? { id: null, runtime }), view: lines };
 }
 
-/** One line for each session. A terminal shows only the start of each ID, which is enough to look it up. */
+/**
+ * One line for each session, or up to three on a screen with no room for its title and its model. A terminal shows only the start
+ * of each ID, which is enough to look it up.
+ */
 function* sessionTable(sessions: Iterable<Session>, screen: Screen): Generator<string> {
   const idWidth = screen.width === Infinity ? UUID_WIDTH : SHORT_ID_WIDTH;
+  const isWide = screen.width >= ONE_LINE_WIDTH;
   const columns = (cells: string[]): string =>
-    cells.map((cell, index) => `${pad(cell, [idWidth, 11, 16, 6, 11][index] ?? 0)}  `).join("");
+    cells.map((cell, index) => `${pad(cell, [idWidth, 11, 16, 6, 11, 26, 18][index] ?? 0)}  `).join("");
+  const headings = ["SESSION", "RUNTIME", "LAST ACTIVE", " CALLS", "FINDINGS", ...(isWide ? ["MODEL", "MODE"] : [])];
   let first = true;
   for (const session of sessions) {
-    if (first)
-      yield paint(screen, "dim", `${columns(["SESSION", "RUNTIME", "LAST ACTIVE", " CALLS", "FINDINGS"])}ABOUT`);
+    if (first) yield paint(screen, "dim", `${columns(headings)}${isWide ? "ABOUT" : ""}`.trimEnd());
     first = false;
     const id = visible(screen.width === Infinity ? session.id : session.id.slice(0, idWidth));
     const found = session.severity ? `${session.findings} ${paint(screen, session.severity, session.severity)}` : "-";
     const calls = String(session.tool_calls).padStart(6);
-    const lead = columns([id, visible(session.runtime), formatMinute(session.last_seen), calls, found]);
-    yield (lead + clip(visible(describeSession(session)), remainingWidth(screen, lead))).trimEnd();
+    const cells = [id, visible(session.runtime), formatMinute(session.last_seen), calls, found];
+    const [title, setup] = [visible(sessionTitle(session)), [session.model, session.permission_mode]];
+    if (isWide) {
+      const lead = columns([...cells, ...setup.map((value) => visible(value ?? "-"))]);
+      yield (lead + clip(title, remainingWidth(screen, lead))).trimEnd();
+      continue;
+    }
+    yield columns(cells).trimEnd();
+    const details = visible(setup.filter(Boolean).join(", "));
+    if (title) yield clip(`  ${title}`, screen.width);
+    if (details) yield paint(screen, "dim", clip(`  ${details}`, screen.width));
   }
-}
-
-/** What a person would know a session by: its key or, without one, its project's name and its first prompt. */
-function describeSession({ key, project, first_prompt }: Session): string {
-  const projectName = project?.split(/[/\\]/).findLast(Boolean);
-  return (
-    key ??
-    [projectName, first_prompt && shorten(first_prompt.replace(/\s+/g, " "), PROMPT_WIDTH)].filter(Boolean).join(": ")
-  );
 }
 
 function sessionHeading(session: Session, screen: Screen): string[] {

@@ -23,7 +23,12 @@ export function sessionRoutes({ store }: App): Route[] {
       query: SessionsQuerySchema,
       response: SessionsPageSchema,
       handle({ query }) {
-        const filter = { runtime: query.runtime, since: parseTimeParameter("since", query.since) };
+        const filter = {
+          runtime: query.runtime,
+          since: parseTimeParameter("since", query.since),
+          ids: query.id?.split(","),
+          parent: query.parent === undefined ? undefined : findSession(store, query.parent),
+        };
         const request = parsePageRequest<SessionSortKey>(query, "number string string");
         const rows = [...listSessions(store, { ...filter, after: request.after, limit: request.limit + 1 })];
         return toPage(rows, request, ({ last_seen, id, runtime }) => [Date.parse(last_seen), id, runtime]);
