@@ -3,6 +3,8 @@
 import { type Static, Type } from "@sinclair/typebox";
 import { SEVERITIES, TACTICS } from "../base/mod.ts";
 import { count, oneOf, orNull, text } from "../base/schema/mod.ts";
+import { ActivityQuerySchema } from "./activity.ts";
+import { ExposedSecretSchema } from "./exposed-secret.ts";
 import { DISPOSITIONS, FindingSchema, STATUSES } from "./finding.ts";
 import { PAGE, PAGE_END } from "./page.ts";
 import { StoredEventSchema } from "./stored-event.ts";
@@ -67,8 +69,11 @@ export const NoteSchema = Type.Object(
 );
 
 export const SessionsQuerySchema = Type.Object({
+  ...Type.Pick(ActivityQuerySchema, ["text", "host", "path", "tool", "project", "session", "outcome", "guard"])
+    .properties,
   runtime: text("Only sessions of this runtime", 64),
   since: SINCE,
+  until: text("Started before a time, a date or an age"),
   id: text("Only these sessions, by their full IDs, comma-separated", 8192),
   parent: text("Only the sub-agents of this session, given by its key or a prefix of its ID", 512),
   ...PAGE,
@@ -127,6 +132,10 @@ export type Story = Static<typeof StorySchema>;
 export const SessionViewSchema = Type.Object({
   ...SessionSchema.properties,
   events: Type.Array(SessionEventSchema, { description: "One page of its timeline, in transcript order" }),
+  pruned_calls: Type.Optional(Type.Integer({ description: "How many of its calls retention has removed, if any" })),
   ...PAGE_END,
 });
 export type SessionView = Static<typeof SessionViewSchema>;
+
+export const SessionSecretsSchema = Type.Object({ items: Type.Array(ExposedSecretSchema), ...PAGE_END });
+export type SessionSecrets = Static<typeof SessionSecretsSchema>;

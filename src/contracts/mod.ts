@@ -1,6 +1,7 @@
 /** The shapes that the other folders share: TypeBox schemas, their types and their word lists. No functions. Pure. */
 
 export * from "./activity.ts";
+export * from "./activity-export.ts";
 export * from "./advisory.ts";
 export * from "./agent.ts";
 export * from "./agent-event.ts";

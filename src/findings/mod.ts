@@ -23,6 +23,8 @@ export {
 } from "./raise.ts";
 export { type MatchedEvent, recordMatches, renameSession } from "./record.ts";
 export { type Report, refreshReport, reportPath, SNAPSHOT_RETENTION, writeReport } from "./report.ts";
+export { toSessionFilter } from "./session-activity.ts";
+export { listSessionSecrets } from "./session-secrets.ts";
 export { projectName, sessionTitle } from "./session-title.ts";
 export {
   countSessions,

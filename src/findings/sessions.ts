@@ -1,4 +1,4 @@
-import { and, count, desc, eq, gte, inArray, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, desc, eq, gte, inArray, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { eachRow, type Store, tables } from "../../db/mod.ts";
 import { MATCHES_FETCHED, notFound, onlyMatch } from "../base/ids/mod.ts";
 import { formatTime, type Severity } from "../base/mod.ts";
@@ -35,6 +35,10 @@ export interface SessionFilter {
   runtime?: string;
   /** Last active at or after this time. */
   since?: number;
+  /** First active before this time. */
+  until?: number;
+  /** Only these, by their rows. */
+  rows?: number[];
   /** Only these, by their full IDs. */
   ids?: string[];
   /** Only the sub-agents that this session started. */
@@ -56,15 +60,22 @@ export function countSessions({ db }: Store, filter: SessionFilter): number {
   return db.select({ total: count() }).from(sessions).where(filterConditions(filter)).get()?.total ?? 0;
 }
 
-function filterConditions({ runtime, since, ids, parent, after }: SessionFilter): SQL | undefined {
+function filterConditions({ runtime, since, until, rows, ids, parent, after }: SessionFilter): SQL | undefined {
   const sortKey = sql`(-${sessions.lastSeen}, ${sessions.session}, ${sessions.runtime})`;
   return and(
     runtime === undefined ? undefined : eq(sessions.runtime, runtime.toLowerCase()),
     since === undefined ? undefined : gte(sessions.lastSeen, since),
-    ids && inArray(sessions.session, sql`(SELECT value FROM json_each(${JSON.stringify(ids)}))`),
+    until === undefined ? undefined : lt(sessions.firstSeen, until),
+    rows && inArray(sessions.id, asTable(rows)),
+    ids && inArray(sessions.session, asTable(ids)),
     parent && startedBy(parent),
     after && sql`${sortKey} > (${-after[0]}, ${after[1]}, ${after[2]})`,
   );
+}
+
+/** One JSON parameter, because a long list has more values than SQLite takes parameters. */
+function asTable(values: (string | number)[]): SQL {
+  return sql`(SELECT value FROM json_each(${JSON.stringify(values)}))`;
 }
 
 /** A key moves to a new session at each reset, so it means the session that had the key when the sub-agent began. */

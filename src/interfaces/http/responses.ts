@@ -51,7 +51,7 @@ export function problemResponse(error: ProblemError, headers: Record<string, str
 
 /** A response whose body another protocol defines. If it reports a `problem`, it has that one's status and headers. */
 export function protocolResponse(
-  body: string | Uint8Array<ArrayBuffer>,
+  body: string | Uint8Array<ArrayBuffer> | ReadableStream<Uint8Array>,
   { type, problem, headers }: { type: string; problem?: ProblemError; headers?: Record<string, string> },
 ): Response {
   return new Response(body, {

@@ -65,7 +65,8 @@ test(
     for (const [view, path] of found) {
       await tab.go(path);
       const links = await tab.page.evaluate<string[]>("[...document.links].map((link) => link.pathname)");
-      for (const link of links) {
+      // A link to the API is a download.
+      for (const link of links.filter((link) => !link.startsWith("/api/"))) {
         const to = toViewName(link);
         if (VIEWS.includes(to) && !found.has(to)) found.set(to, link);
         if (!VIEWS.includes(to) && !to.startsWith("/objects/")) problems.push(`${view}: ${link} leads nowhere`);

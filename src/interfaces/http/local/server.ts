@@ -12,6 +12,7 @@ import { readWorkspace } from "../../../base/settings/mod.ts";
 import { createOntology } from "../../../ontology/mod.ts";
 import { createHttpApp, sharedRoutes } from "../mod.ts";
 import { actionRoutes } from "./action-routes.ts";
+import { activityExportRoutes } from "./activity-export-routes.ts";
 import { activityRoutes } from "./activity-routes.ts";
 import { advisoryRoutes } from "./advisory-routes.ts";
 import { agentRoutes } from "./agent-routes.ts";
@@ -73,6 +74,7 @@ export async function startServer(store: Store, config: Config, options: ServerO
       ...reportRoutes(app),
       ...activityRoutes(app),
       ...secretRoutes(app),
+      ...activityExportRoutes(app),
       ...automationRoutes(app),
       ...systemRoutes(app),
       ...advisoryRoutes(app),

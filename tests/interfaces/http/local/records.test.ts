@@ -184,6 +184,7 @@ test("the core's own routes are published, and their responses satisfy their sch
     "POST /api/v1/findings/{id}/notes operator",
     "GET /api/v1/sessions read",
     "GET /api/v1/sessions/{id} read",
+    "GET /api/v1/sessions/{id}/secrets read",
   ]);
   const bodies: Record<string, object> = { PATCH: { status: "triaged" }, POST: { text: "Seen" } };
   for (const operation of own) {

@@ -39,6 +39,11 @@ export function apiGet<T>(path: string): Promise<T> {
   return request<T>(path, /\/risk(?:\?|$)/.test(path) ? "intelligence" : "read");
 }
 
+/** A question that is too long for a URL. It changes nothing. */
+export function apiAsk<T>(path: string, body: object): Promise<T> {
+  return request<T>(path, "read", { method: "POST", body, timeoutMs: WRITE_TIMEOUT_MS });
+}
+
 export async function apiWrite<T>(method: "POST" | "PATCH", path: string, body: object = {}): Promise<T> {
   try {
     return await request<T>(path, "operator", { method, body, timeoutMs: WRITE_TIMEOUT_MS });
@@ -92,6 +97,7 @@ export async function fetchJson<T>(
 export interface ListResponse<Item> {
   items: Item[];
   next_cursor: string | null;
+  truncated?: true;
 }
 
 /** The API path of an ontology entity, or of a part of it such as `/lineage`. */

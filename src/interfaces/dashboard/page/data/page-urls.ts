@@ -6,6 +6,9 @@ function urlBuilder(prefix: string): (id: string) => string {
 export const pageUrl = {
   object: urlBuilder("/objects"),
   finding: urlBuilder("/findings"),
+  session: urlBuilder("/activity/sessions"),
+  secret: urlBuilder("/secrets"),
+  agent: urlBuilder("/agents"),
   asset: urlBuilder("/assets"),
   action: urlBuilder("/work/actions"),
   case: urlBuilder("/research/cases"),

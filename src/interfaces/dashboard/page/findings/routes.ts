@@ -2,6 +2,7 @@ import type { Route } from "../route.ts";
 import { FindingPage } from "./detail/finding-page.tsx";
 import { QueuePage } from "./queue/queue-page.tsx";
 import "./detail/finding.css";
+import "./queue/at-a-glance.css";
 import "./queue/charts.css";
 import "./queue/queue.css";
 import "./triage/triage.css";

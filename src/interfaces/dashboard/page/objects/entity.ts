@@ -1,6 +1,7 @@
 /** An entity's display type, and the page of the record behind it. */
 
 import type { EntityType } from "../../../../contracts/mod.ts";
+import { RUNTIME_NAMES } from "../../../../contracts/runtime-names.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { humanize } from "../ui/format.ts";
 
@@ -18,6 +19,7 @@ const TYPE_NAMES: Partial<Record<EntityType, string>> = {
 const RECORD_PAGES: [id: RegExp, page: (key: string) => string, existsOnEdge: boolean][] = [
   [/^finding:svc:(OCF-.+)/, pageUrl.finding, true],
   [/^(asset:(?:edge|svc):.+)/, pageUrl.asset, true],
+  [new RegExp(`^automation_run:(?:${Object.keys(RUNTIME_NAMES).join("|")}):(.+)`), pageUrl.session, false],
   [/^case:svc:(CASE-.+)/, pageUrl.case, false],
   [/^remediation_action:svc:(ACT-.+)/, pageUrl.action, false],
   [/^candidate:svc:(CAN-.+)/, pageUrl.candidate, false],

@@ -98,7 +98,11 @@ export function ObjectPage({ id }: { id: string }): JSX.Element {
       <code>{visible(entity.id)}</code>
     </>
   );
-  const actions = recordPage && <Link to={recordPage}>Open the {typeName(entity.type).toLowerCase()}</Link>;
+  const actions = recordPage && (
+    <Link to={recordPage}>
+      Open the {entity.type === "automation_run" ? "session" : typeName(entity.type).toLowerCase()}
+    </Link>
+  );
   return (
     <Page title={visible(entity?.name ?? id)} parent={PARENT} subtitle={subtitle} actions={actions}>
       <Loaded resource={view}>{(view) => <ObjectOverview key={view.entity.id} view={view} />}</Loaded>

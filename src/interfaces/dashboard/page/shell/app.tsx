@@ -1,11 +1,15 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ACTIVITY_ROUTES } from "../activity/routes.ts";
+import { AGENTS_ROUTES } from "../agents/routes.ts";
 import { ASSETS_ROUTES } from "../assets/routes.ts";
 import { AUTOMATION_ROUTES } from "../automation/routes.ts";
 import { currentUrl } from "../data/url.ts";
 import { FINDINGS_ROUTES } from "../findings/routes.ts";
 import { OBJECTS_ROUTES } from "../objects/routes.ts";
+import { REPORT_ROUTES } from "../report/routes.ts";
 import { RESEARCH_ROUTES } from "../research/routes.ts";
+import { SECRETS_ROUTES } from "../secrets/routes.ts";
 import { signInState } from "../sign-in/sign-in.ts";
 import { SignInPage } from "../sign-in/sign-in-page.tsx";
 import { SYSTEM_ROUTES } from "../system/routes.ts";
@@ -18,6 +22,10 @@ import { StatusBanners } from "./status-banners.tsx";
 
 const ROUTES = [
   FINDINGS_ROUTES,
+  ACTIVITY_ROUTES,
+  SECRETS_ROUTES,
+  AGENTS_ROUTES,
+  REPORT_ROUTES,
   OBJECTS_ROUTES,
   ASSETS_ROUTES,
   WORK_ROUTES,

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { visible } from "../../../../base/text/visible.ts";
 import { SECTIONS } from "../../sections.ts";
-import { session } from "../data/session.ts";
+import { session, useIsEdge } from "../data/session.ts";
 import { currentUrl } from "../data/url.ts";
 import { signOut } from "../sign-in/sign-in.ts";
 import { TokensButton } from "../sign-in/token-fields.tsx";
@@ -18,6 +18,8 @@ export function Sidebar(): JSX.Element {
   const { pathname } = currentUrl.use();
   const [isOpen, setOpen] = useState(false);
   useEffect(() => setOpen(false), [pathname]);
+  const isEdge = useIsEdge();
+  const sections = SECTIONS.filter((section) => !(isEdge && "coreOnly" in section));
   const current = `/${pathname.split("/")[1] || "findings"}`;
   return (
     <header class="sidebar">
@@ -37,7 +39,7 @@ export function Sidebar(): JSX.Element {
       </button>
       <div class="sidebar-menu" data-open={isOpen}>
         <nav aria-label="Main navigation">
-          {SECTIONS.map(({ name, path }) => (
+          {sections.map(({ name, path }) => (
             <Link key={name} to={path} aria-current={path === current ? "page" : undefined}>
               <Icon name={name} />
               {humanize(name)}

@@ -4,21 +4,26 @@ import { humanize } from "./format.ts";
 
 interface SelectFilterProps<Option> {
   name: string;
+  label?: string;
+  /** The text of the option that filters nothing. */
+  anyLabel?: string;
   options: readonly Option[];
   formatOption?(option: Option): string;
 }
 
-/** A drop-down filter that is stored in the URL parameter `name`. */
+/** A drop-down filter that is stored in the URL parameter `name`. It shows any value that the URL has. */
 export function SelectFilter<Option extends string>(props: SelectFilterProps<Option>): JSX.Element {
-  const { name, options, formatOption = humanize } = props;
+  const { name, options, formatOption = humanize, label = humanize(name) } = props;
   const [query, change] = useQuery();
+  const value = query[name] ?? "";
   return (
     <select
-      aria-label={humanize(name)}
-      value={query[name] ?? ""}
+      aria-label={label}
+      value={value}
       onChange={(event) => change({ [name]: event.currentTarget.value, cursor: undefined })}
     >
-      <option value="">Any {humanize(name).toLowerCase()}</option>
+      <option value="">{props.anyLabel ?? `Any ${label.toLowerCase()}`}</option>
+      {value && !options.includes(value as Option) && <option value={value}>{value}</option>}
       {options.map((option) => (
         <option key={option} value={option}>
           {formatOption(option)}

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { currentUrl } from "../data/url.ts";
+import { currentUrl, type Query, withQuery } from "../data/url.ts";
 import { Link } from "./link.tsx";
 
 interface PageProps {
@@ -61,13 +61,13 @@ export function TwoColumns({ side, children }: { side: ComponentChildren; childr
   );
 }
 
-/** Tabs that are links, each with its own URL. */
-export function Tabs({ tabs }: { tabs: [label: string, path: string][] }): JSX.Element {
+/** Tabs that are links, each with its own URL. `query` is carried from one to the next. */
+export function Tabs({ tabs, query = {} }: { tabs: [label: string, path: string][]; query?: Query }): JSX.Element {
   const { pathname } = currentUrl.use();
   return (
     <nav class="tabs" aria-label="Tabs">
       {tabs.map(([label, path]) => (
-        <Link key={path} to={path} aria-current={path === pathname ? "page" : undefined}>
+        <Link key={path} to={withQuery(path, query)} aria-current={path === pathname ? "page" : undefined}>
           {label}
         </Link>
       ))}

@@ -1,4 +1,4 @@
-import type { HTMLAttributes, JSX } from "preact";
+import type { ComponentChildren, HTMLAttributes, JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { navigate } from "../data/url.ts";
@@ -21,5 +21,23 @@ export function ObjectLink({ id, name }: { id: string; name?: string | null | un
     <Link to={pageUrl.object(id)} class={name ? undefined : "mono"} title={id}>
       {visible(name || id)}
     </Link>
+  );
+}
+
+interface DocumentLinkProps {
+  /** Under `/api/v1`. */
+  path: string;
+  download?: boolean;
+  primary?: boolean;
+  children: ComponentChildren;
+}
+
+/** A button that saves a document of the API, or opens it in a new tab. It needs a core's sign-in cookie. */
+export function DocumentLink({ path, download, primary, children }: DocumentLinkProps): JSX.Element {
+  const behaviour = download ? { download: "" } : { target: "_blank" };
+  return (
+    <a class={primary ? "button primary" : "button"} href={`/api/v1${path}`} {...behaviour}>
+      {children}
+    </a>
   );
 }

@@ -16,11 +16,11 @@ interface TableProps<Row> {
   rows: readonly Row[];
   columns: Column<Row>[];
   /** Shown instead when there are no rows. */
-  empty: JSX.Element;
+  empty?: JSX.Element;
 }
 
-export function Table<Row>({ label, rows, columns, empty }: TableProps<Row>): JSX.Element {
-  if (rows.length === 0) return empty;
+export function Table<Row>({ label, rows, columns, empty }: TableProps<Row>): JSX.Element | null {
+  if (rows.length === 0) return empty ?? null;
   return (
     <div class="table">
       <table aria-label={label}>
@@ -49,12 +49,22 @@ export function Table<Row>({ label, rows, columns, empty }: TableProps<Row>): JS
   );
 }
 
-/** Paging buttons. The cursor is stored in the URL parameter `name`. */
-export function Pager({ next, name = "cursor" }: { next?: string | null; name?: string }): JSX.Element | null {
+interface PagerProps {
+  next?: string | null;
+  /** The URL parameter that stores the cursor. */
+  name?: string;
+  /** The list goes on, but the server serves no further page. */
+  truncated?: boolean;
+}
+
+export function Pager({ next, name = "cursor", truncated }: PagerProps): JSX.Element | null {
   const [query, change] = useQuery();
   if (!next && !query[name]) return null;
   return (
     <div class="row pager">
+      {truncated && (
+        <strong role="status">There is more, but this is the last page. Narrow the filters to see it.</strong>
+      )}
       <button type="button" disabled={!query[name]} onClick={() => change({ [name]: undefined })}>
         First page
       </button>
@@ -73,10 +83,10 @@ interface PagedTableProps<Row> extends Omit<TableProps<Row>, "rows"> {
 export function PagedTable<Row>({ resource, ...table }: PagedTableProps<Row>): JSX.Element {
   return (
     <Loaded resource={resource}>
-      {({ items, next_cursor }) => (
+      {({ items, next_cursor, truncated }) => (
         <>
           <Table {...table} rows={items} />
-          <Pager next={next_cursor} />
+          <Pager next={next_cursor} truncated={truncated} />
         </>
       )}
     </Loaded>

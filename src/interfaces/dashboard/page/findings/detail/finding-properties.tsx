@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { tacticsOf } from "../../../../../base/mitre-tactics.ts";
 import { visible } from "../../../../../base/text/visible.ts";
 import type { Neighbors } from "../../../../../contracts/mod.ts";
+import { useAgentSessions } from "../../data/agent-sessions.ts";
 import { entityPath } from "../../data/api.ts";
 import { pageUrl } from "../../data/page-urls.ts";
 import { withQuery } from "../../data/url.ts";
@@ -10,6 +11,7 @@ import { humanize } from "../../ui/format.ts";
 import { Section } from "../../ui/layout.tsx";
 import { Link, ObjectLink } from "../../ui/link.tsx";
 import { PropertyList } from "../../ui/property-list.tsx";
+import { SessionLink } from "../../ui/session-link.tsx";
 import { Time } from "../../ui/time.tsx";
 import { type ListedFinding, toFindingEntityId } from "../listed-finding.ts";
 
@@ -33,6 +35,7 @@ export function FindingProperties({ finding }: { finding: ListedFinding }): JSX.
   const entity = toFindingEntityId(finding.id);
   const [machine, run] = [useNeighbor(entity, "asset"), useNeighbor(entity, "automation_run")];
   const sessionName = session && visible(session_key ?? session);
+  const known = useAgentSessions([session]).get(session ?? "");
   const queueUrlFor = (name: string) => (value: string) => withQuery("/findings", { show: "all", [name]: value });
   return (
     <Section title="Details">
@@ -45,11 +48,20 @@ export function FindingProperties({ finding }: { finding: ListedFinding }): JSX.
           ),
           Session: session && (
             <>
-              {run ? <ObjectLink id={run.id} name={sessionName} /> : sessionName}
+              {known ? (
+                <SessionLink id={session} session={known} />
+              ) : run ? (
+                <ObjectLink id={run.id} name={sessionName} />
+              ) : (
+                sessionName
+              )}
               {linkList([session], queueUrlFor("session"), () => "All findings in this session")}
             </>
           ),
           Runtime: visible(finding.runtime),
+          Project: visible(known?.project ?? ""),
+          Model: visible(known?.model ?? ""),
+          Mode: visible(known?.permission_mode ?? ""),
           Package: packageId && <ObjectLink id={packageId} name={visible(packageId.replace(/^pkg(?:ver)?:/, ""))} />,
           Advisories: linkList(advisories, pageUrl.advisory),
           "First seen": <Time at={finding.first_seen} exact />,

@@ -1,6 +1,7 @@
 /** Works out which events a finding's timeline shows, and the gaps between them. */
 
 import { counted } from "../../../../../base/text/counted.ts";
+import { visible } from "../../../../../base/text/visible.ts";
 import type { Story } from "../../../../../contracts/finding-api.ts";
 import type { Finding } from "../../../../../contracts/mod.ts";
 
@@ -69,7 +70,15 @@ export function describeAgent(steps: TimelineStep[], at: number): string {
   return subagent === undefined ? "Main agent" : `Sub-agent ${subagent}`;
 }
 
-export function describeGap({ time, skipped, followsGap }: TimelineStep, last: TimelineStep | undefined): string {
+export function stepLabel({ kind, tool }: Pick<TimelineStep, "kind" | "tool">): string {
+  if (kind === "prompt" && tool === "agent") return "Task from its parent";
+  if (kind === "prompt") return tool === "user" ? "User prompt" : "Message sent to the agent";
+  return visible(kind === "result" ? `Result of ${tool}` : tool);
+}
+
+type Timed = Pick<TimelineStep, "time"> & Partial<TimelineStep>;
+
+export function describeGap({ time, skipped = 0, followsGap }: Timed, last: Timed | undefined): string {
   const minutes = last ? Math.round((Date.parse(time) - Date.parse(last.time)) / 60_000) : 0;
   const hours = Math.round(minutes / 60);
   const pause = hours >= 48 ? `${Math.round(hours / 24)} days` : hours >= 2 ? `${hours} hours` : `${minutes} minutes`;

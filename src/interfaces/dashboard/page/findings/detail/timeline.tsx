@@ -7,6 +7,7 @@ import { visible } from "../../../../../base/text/visible.ts";
 import type { Story } from "../../../../../contracts/finding-api.ts";
 import type { Finding } from "../../../../../contracts/mod.ts";
 import { isGuardDecision, stepHeadline } from "../../../../../findings/guard-decision.ts";
+import { OUTCOME_LABELS } from "../../activity/call-tags.tsx";
 import { pageUrl } from "../../data/page-urls.ts";
 import { withQuery } from "../../data/url.ts";
 import { useResource } from "../../data/use-resource.ts";
@@ -17,16 +18,9 @@ import { Link } from "../../ui/link.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { severityTone, Tag } from "../../ui/tags.tsx";
 import { formatUtc } from "../../ui/time.tsx";
-import { buildTimelineSteps, describeAgent, describeGap, type TimelineStep } from "./timeline-steps.ts";
+import { buildTimelineSteps, describeAgent, describeGap, stepLabel, type TimelineStep } from "./timeline-steps.ts";
 
 const MORE_CONTEXT_EVENTS = 100;
-const OUTCOME_LABELS = { succeeded: "Succeeded", failed: "Failed", denied: "Denied", unknown: "Outcome unknown" };
-
-function stepLabel({ kind, tool }: TimelineStep): string {
-  if (kind === "prompt" && tool === "agent") return "Task from its parent";
-  if (kind === "prompt") return tool === "user" ? "User prompt" : "Message sent to the agent";
-  return visible(kind === "result" ? `Result of ${tool}` : tool);
-}
 
 function TimelineEvent({ step, finding }: { step: TimelineStep; finding: Finding }): JSX.Element {
   const { kind, time, outcome, reason, matches } = step;

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { visible } from "../../../../../base/text/visible.ts";
+import { sessionTitle } from "../../../../../findings/session-title.ts";
+import { type AgentSession, useAgentSessions } from "../../data/agent-sessions.ts";
 import { pageUrl } from "../../data/page-urls.ts";
 import { useIsEdge } from "../../data/session.ts";
 import { Link } from "../../ui/link.tsx";
@@ -23,13 +25,15 @@ interface FindingsTableProps {
   empty: JSX.Element;
 }
 
-function formatSubtitle({ rules, runtime, session_key }: ListedFinding): string {
+function formatSubtitle({ rules, runtime, session_key }: ListedFinding, session: AgentSession | undefined): string {
   const more = rules.length > MAX_RULES ? ` +${rules.length - MAX_RULES}` : "";
-  return visible([rules.slice(0, MAX_RULES).join(", ") + more, runtime, session_key].filter(Boolean).join(" · "));
+  const title = session_key ?? (session && sessionTitle(session));
+  return visible([rules.slice(0, MAX_RULES).join(", ") + more, runtime, title].filter(Boolean).join(" · "));
 }
 
 export function FindingsTable({ listKey, items, silent, empty }: FindingsTableProps): JSX.Element {
   const isEdge = useIsEdge();
+  const sessions = useAgentSessions(items.map(({ session, session_key }) => (session_key ? null : session)));
   const ids = items.map(({ id }) => id);
   const { body, currentIndex, setCurrent, move } = useCurrentRow(listKey, ids);
   const [selectedIds, setSelectedIds] = useState<string[]>([]);
@@ -107,7 +111,7 @@ export function FindingsTable({ listKey, items, silent, empty }: FindingsTablePr
                     ) : (
                       finding.attempt && <Tag>Attempt {finding.attempt}</Tag>
                     )}
-                    <div class="muted">{formatSubtitle(finding)}</div>
+                    <div class="muted">{formatSubtitle(finding, sessions.get(finding.session ?? ""))}</div>
                   </td>
                   {isEdge && (
                     <td>

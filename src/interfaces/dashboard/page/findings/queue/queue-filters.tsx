@@ -2,9 +2,11 @@ import type { JSX } from "preact";
 import { TACTICS } from "../../../../../base/mitre-tactics.ts";
 import { SEVERITIES } from "../../../../../base/severity.ts";
 import type { FindingsOverview } from "../../../../../contracts/finding-overview.ts";
+import { useAgentSessions } from "../../data/agent-sessions.ts";
 import { type Query, useQuery } from "../../data/url.ts";
 import { TextFilter } from "../../ui/filters.tsx";
 import { humanize } from "../../ui/format.ts";
+import { sessionLabel } from "../../ui/session-link.tsx";
 import { DISPOSITION_KEYS, STATUS_KEYS } from "../triage/keyboard-shortcuts.ts";
 import { formatTimeRange } from "./charts.tsx";
 
@@ -31,6 +33,7 @@ export function QueueFilters({
   const [query, changeQuery] = useQuery();
   const change = (changes: Query): void => changeQuery({ ...changes, cursor: undefined });
   const { since = "", until = "", show, session } = query;
+  const sessions = useAgentSessions([session ?? null]);
 
   /** A value in the URL is always added as an option, so that an active filter is never hidden. */
   function renderSelect(
@@ -80,7 +83,7 @@ export function QueueFilters({
         { until: undefined },
       )}
       {until && !isCustomRange && renderSelect("until", "End time", {})}
-      {session && renderSelect("session", "Session", {})}
+      {session && renderSelect("session", "Session", { [session]: sessionLabel(session, sessions.get(session)) })}
       {runners && renderSelect("runner", "Machine", verbatimOptions(runners))}
       <TextFilter name="search" label="Filter by text" />
       {FILTER_PARAMS.some((name) => query[name]) && (

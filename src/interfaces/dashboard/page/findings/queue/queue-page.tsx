@@ -1,35 +1,28 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
 import { counted } from "../../../../../base/text/counted.ts";
 import type { FindingsPage } from "../../../../../contracts/finding-api.ts";
 import type { FindingsOverview } from "../../../../../contracts/finding-overview.ts";
-import type { ControlStatus } from "../../../../../contracts/mod.ts";
+import type { ControlStatus, SecretList } from "../../../../../contracts/mod.ts";
 import { useIsEdge } from "../../data/session.ts";
 import { type Query, useQuery, withQuery } from "../../data/url.ts";
+import { useDebounced } from "../../data/use-debounced.ts";
 import { useResource } from "../../data/use-resource.ts";
+import { FleetKeysNotice } from "../../secrets/fleet-secrets-page.tsx";
 import { sumCounts } from "../../ui/format.ts";
 import { Page } from "../../ui/layout.tsx";
 import { Loaded } from "../../ui/loaded.tsx";
 import { Pager } from "../../ui/table.tsx";
 import { NEEDS_ATTENTION } from "../listed-finding.ts";
+import { AtAGlance, KeysToRotateNotice } from "./at-a-glance.tsx";
 import { FindingsOverTimeChart, TacticsChart } from "./charts.tsx";
 import { FindingsTable } from "./findings-table.tsx";
 import { FILTER_PARAMS, QueueFilters } from "./queue-filters.tsx";
 import { CoverageLine, CoverageWarning, NoFindings } from "./scan-coverage.tsx";
 
 const PAGE_SIZE = 50;
-const DEBOUNCE_MS = 200;
+const OPEN_SECRETS_PATH = "/secrets?state=open&limit=3";
 /** The edge refreshes its summary less often: it reads every finding, and its database charges per row read. */
 const EDGE_SUMMARY_REFRESH_MS = 120_000;
-
-function useDebounced<T>(value: T): T {
-  const [debounced, setDebounced] = useState(value);
-  useEffect(() => {
-    const timer = setTimeout(() => setDebounced(value), DEBOUNCE_MS);
-    return () => clearTimeout(timer);
-  }, [value]);
-  return debounced;
-}
 
 export function QueuePage(): JSX.Element {
   const [query] = useQuery();
@@ -44,6 +37,8 @@ export function QueuePage(): JSX.Element {
     isEdge ? { refreshMs: EDGE_SUMMARY_REFRESH_MS } : {},
   );
   const fleet = useResource<ControlStatus>(isEdge ? "/control/status?limit=100" : undefined).data;
+  const secrets = useResource<SecretList>(isEdge ? undefined : OPEN_SECRETS_PATH);
+  const keysToRotate = secrets.data?.counts.open ?? 0;
   const coverage = { lastScan: isEdge ? undefined : overview.data?.last_scan, fleet };
   const isFiltered = Object.keys(chosen).length > 0 || Boolean(query.cursor);
   const total = page.data && sumCounts(page.data.severity_breakdown);
@@ -57,6 +52,7 @@ export function QueuePage(): JSX.Element {
   return (
     <Page title="Findings" subtitle={subtitle}>
       <CoverageWarning {...coverage} />
+      {isEdge ? <FleetKeysNotice fleet={fleet} /> : <KeysToRotateNotice count={keysToRotate} />}
       <QueueFilters rules={overview.data?.rules ?? []} runners={fleet?.runners.map(({ runner }) => runner)} />
       {total !== 0 && !(page.error && !page.data) && (
         <div class="queue-overview">
@@ -78,12 +74,20 @@ export function QueuePage(): JSX.Element {
               listKey={path}
               items={items}
               silent={fleet?.silent ?? []}
-              empty={<NoFindings {...coverage} isFiltered={isFiltered} showsAll={showsAll} />}
+              empty={
+                <NoFindings
+                  {...coverage}
+                  isFiltered={isFiltered}
+                  showsAll={showsAll}
+                  hasKeysToRotate={keysToRotate > 0 || Boolean(fleet?.runners.some((runner) => runner.secrets?.open))}
+                />
+              }
             />
             <Pager next={next_cursor} />
           </>
         )}
       </Loaded>
+      {!isEdge && total !== undefined && !isFiltered && coverage.lastScan && <AtAGlance secrets={secrets} />}
     </Page>
   );
 }

@@ -64,7 +64,9 @@ export function CoverageWarning({ lastScan, fleet }: Coverage): JSX.Element {
   );
 }
 
-export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: boolean }): JSX.Element {
+export function NoFindings(
+  props: Coverage & { isFiltered: boolean; showsAll: boolean; hasKeysToRotate?: boolean },
+): JSX.Element {
   const { lastScan, fleet, isFiltered, showsAll } = props;
   const warnings = useWarnings();
   if (lastScan === null) {
@@ -95,8 +97,9 @@ export function NoFindings(props: Coverage & { isFiltered: boolean; showsAll: bo
   if (fleet?.notices?.length) {
     return <EmptyState title="No findings to show, but see the notices above" />;
   }
+  const allClear = props.hasKeysToRotate ? "No finding needs attention" : "Nothing needs attention";
   return (
-    <EmptyState title={showsAll ? "No findings" : "Nothing needs attention"}>
+    <EmptyState title={showsAll ? "No findings" : allClear}>
       {fleet ? "Based on what the machines have sent so far." : "Based on the last scan."}
     </EmptyState>
   );

@@ -1,0 +1,75 @@
+import type { JSX } from "preact";
+import { RUNTIME_NAMES } from "../../../../contracts/runtime-names.ts";
+import { useAgentSessions } from "../data/agent-sessions.ts";
+import { type Query, useQuery } from "../data/url.ts";
+import { SelectFilter, TextFilter } from "../ui/filters.tsx";
+import { PeriodFilter } from "../ui/period.tsx";
+import { sessionLabel } from "../ui/session-link.tsx";
+import { sourceDisplayName } from "../ui/source-display-name.ts";
+import { GUARD_LABELS, OUTCOME_LABELS } from "./call-tags.tsx";
+import { FILTER_PARAMS, useFilters } from "./query.ts";
+
+const GUARD_OPTIONS: Record<string, string> = { any: "Any that the guard acted on", ...GUARD_LABELS };
+const QUICK_FILTERS = [
+  { label: "Blocked by the guard", name: "guard", value: "blocked" },
+  { label: "Touched ~/.aws", name: "path", value: "~/.aws" },
+  { label: "Touched ~/.ssh", name: "path", value: "~/.ssh" },
+];
+
+export function ActivityFilters(): JSX.Element {
+  const [, changeQuery] = useQuery();
+  const filters = useFilters();
+  const { session = null } = filters;
+  const sessions = useAgentSessions([session]);
+  const change = (changes: Query): void => changeQuery({ ...changes, cursor: undefined });
+  return (
+    <search class="activity-filters" aria-label="Activity">
+      <div class="row activity-search">
+        <TextFilter name="text" label="Search all calls" />
+        <PeriodFilter />
+      </div>
+      <div class="activity-fields">
+        <TextFilter name="host" label="Host" />
+        <TextFilter name="path" label="Path" />
+        <TextFilter name="tool" label="Tool" />
+        <TextFilter name="project" label="Project" />
+        <SelectFilter name="runtime" options={Object.keys(RUNTIME_NAMES)} formatOption={sourceDisplayName} />
+        <SelectFilter name="outcome" options={Object.keys(OUTCOME_LABELS)} />
+        <SelectFilter
+          name="guard"
+          label="Guard decision"
+          anyLabel="Guard"
+          options={Object.keys(GUARD_OPTIONS)}
+          formatOption={(option) => GUARD_OPTIONS[option] ?? option}
+        />
+      </div>
+      <div class="row">
+        {QUICK_FILTERS.map(({ label, name, value }) => (
+          <button
+            key={label}
+            type="button"
+            class="chip"
+            aria-pressed={filters[name] === value}
+            onClick={() => change({ [name]: filters[name] === value ? undefined : value })}
+          >
+            {label}
+          </button>
+        ))}
+        {session && (
+          <button type="button" class="chip" aria-pressed="true" onClick={() => change({ session: undefined })}>
+            Session: {sessionLabel(session, sessions.get(session))}
+          </button>
+        )}
+        {Object.keys(filters).length > 0 && (
+          <button
+            type="button"
+            class="link-button"
+            onClick={() => change(Object.fromEntries(FILTER_PARAMS.map((name) => [name, undefined])))}
+          >
+            Clear filters
+          </button>
+        )}
+      </div>
+    </search>
+  );
+}

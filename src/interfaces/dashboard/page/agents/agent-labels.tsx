@@ -1,0 +1,47 @@
+import type { JSX } from "preact";
+import { counted } from "../../../../base/text/counted.ts";
+import { visible } from "../../../../base/text/visible.ts";
+import type { Agent } from "../../../../contracts/mod.ts";
+import { Notice } from "../ui/notice.tsx";
+import { Tag } from "../ui/tags.tsx";
+
+/** Where the permissions are off, since an agent's latest mode alone may not show it. */
+export function describePermissionsOff({ modes, session_modes }: Agent): string {
+  const settings = modes.filter(({ kind, off }) => kind === "permission" && off);
+  const projects = new Set(settings.flatMap(({ project }) => project ?? []));
+  const sessions = session_modes.reduce((total, { off, sessions }) => total + (off ? sessions : 0), 0);
+  const places = [
+    settings.some(({ project }) => project === null) && "by default",
+    projects.size > 0 && `in ${counted(projects.size, "project")}`,
+    sessions > 0 && `in ${counted(sessions, "session")}`,
+  ];
+  return places.filter(Boolean).join(", ") || "by default";
+}
+
+export function AgentTags({ agent }: { agent: Agent }): JSX.Element {
+  return (
+    <>
+      {agent.permissions_off && <Tag tone="high">Permissions off</Tag>}{" "}
+      {!agent.watched && <Tag tone="medium">Not watched</Tag>}
+    </>
+  );
+}
+
+/** What is missing from the picture of these agents. */
+export function AgentGaps({ agents }: { agents: Agent[] }): JSX.Element | null {
+  const gaps = agents.flatMap(({ name, problem, unread }) => [
+    ...(problem ? [`${name} is not watched. ${problem}`] : []),
+    ...unread.map(({ file, reason }) => `${name}: ${file}: ${reason}`),
+  ]);
+  if (gaps.length === 0) return null;
+  return (
+    <Notice tone="medium">
+      <strong>What could not be read</strong>
+      <ul class="text-list">
+        {gaps.map((gap) => (
+          <li key={gap}>{visible(gap)}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
