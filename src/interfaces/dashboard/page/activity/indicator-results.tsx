@@ -70,7 +70,7 @@ export function IndicatorResults({ result }: { result: IndicatorsResult }): JSX.
           <ExpandableList
             items={skipped.map(({ line, text, reason }) => (
               <li key={line}>
-                Line {line}: <code>{visible(text)}</code> <span class="muted">{visible(reason)}</span>
+                Line {line}: <code>{visible(text)}</code> <span class="muted">· {visible(reason)}</span>
               </li>
             ))}
           />

@@ -48,7 +48,7 @@ function renderPlugin(plugin: AgentPlugin): JSX.Element {
 function renderHook(hook: AgentHook): JSX.Element {
   const { event, matcher, command } = hook;
   return (
-    <CapabilityCell item={{ ...hook, name: matcher ? `${event}, for ${matcher}` : event }}>
+    <CapabilityCell item={{ ...hook, name: matcher && matcher !== "*" ? `${event}, for ${matcher}` : event }}>
       {command && <ExpandableText text={command} code />}
     </CapabilityCell>
   );
@@ -70,7 +70,7 @@ function Modes({ agent }: { agent: Agent }): JSX.Element {
         properties={{
           "Default mode": visible(default_permission_mode ?? "Not known"),
           Sandbox: visible(sandbox_mode ?? "Not known"),
-          "Sessions ran with": ranWith.length > 0 ? ranWith : "No session records its mode",
+          Sessions: ranWith.length > 0 ? ranWith : "No session records its mode",
         }}
       />
       <Table

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import { visible } from "../../../../base/text/visible.ts";
-import type { Agent, AgentList } from "../../../../contracts/mod.ts";
+import type { Agent, AgentList, McpServer } from "../../../../contracts/mod.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { withQuery } from "../data/url.ts";
 import { EmptyState } from "../ui/empty-state.tsx";
@@ -12,7 +12,7 @@ import { sourceDisplayName } from "../ui/source-display-name.ts";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { AgentGaps, AgentTags, describePermissionsOff } from "./agent-labels.tsx";
-import { renderServer, SCOPE_COLUMN, SERVER_USE } from "./capability-columns.tsx";
+import { type OfAgent, renderServer, SCOPE_COLUMN, SERVER_USE } from "./capability-columns.tsx";
 import { useAgents } from "./use-agents.ts";
 
 function renderAgent(agent: Agent): JSX.Element {
@@ -74,7 +74,7 @@ function AgentTables({ list: { agents, homes } }: { list: AgentList }): JSX.Elem
       <AgentGaps agents={agents} />
       <Table label="Agents" rows={agents} columns={COLUMNS} />
       <Section title="MCP servers" aside={servers.length > 0 && `${used} of ${servers.length} used`}>
-        <Table
+        <Table<OfAgent<McpServer>>
           label="MCP servers"
           rows={servers}
           columns={[

@@ -32,7 +32,7 @@ function SecretDetails({ secret }: { secret: SecretDetail }): JSX.Element {
   );
   return (
     <>
-      <div class="card">
+      <div class="card secret">
         <SecretProperties secret={secret} known={known} />
       </div>
       <Section
@@ -49,7 +49,9 @@ function SecretDetails({ secret }: { secret: SecretDetail }): JSX.Element {
               {
                 name: "Model",
                 cell: ({ model, provider }) => (
-                  <span class="muted">{visible([model, provider].filter(Boolean).join(" · "))}</span>
+                  <span class="muted">
+                    {visible([model, provider === "none" ? "masked for it" : provider].filter(Boolean).join(" · "))}
+                  </span>
                 ),
               },
             ]}

@@ -20,7 +20,17 @@ interface SecretPropertiesProps {
   max?: number;
 }
 
+const RISK = ["succeeded", "unknown", "failed", "denied"];
 const LIST = new Intl.ListFormat("en-GB");
+
+function SessionWithAgent({ id, session }: { id: string; session: AgentSession | undefined }): JSX.Element {
+  return (
+    <>
+      <SessionLink id={id} session={session} />{" "}
+      {session && <span class="muted">{visible(sourceDisplayName(session.runtime))}</span>}
+    </>
+  );
+}
 
 export function SecretProperties({ secret, known, max = Infinity }: SecretPropertiesProps): JSX.Element {
   const { id, origins, sessions, session_count, sources, providers, runtimes, sent_to } = secret;
@@ -38,6 +48,7 @@ export function SecretProperties({ secret, known, max = Infinity }: SecretProper
       </>
     );
   };
+  const sentFirst = sent_to.toSorted((a, b) => RISK.indexOf(a.outcome) - RISK.indexOf(b.outcome));
   const named = providers.flatMap((name) => (name === "none" ? [] : name === "unknown" ? "an unknown provider" : name));
   const seenBy = named.length > 0 ? LIST.format(named) : "No model: it was masked, and only the transcript has it";
   return (
@@ -51,7 +62,7 @@ export function SecretProperties({ secret, known, max = Infinity }: SecretProper
           sent_to.length === 0 ? (
             <span class="muted">No call was seen to send it anywhere else</span>
           ) : (
-            list(sent_to, ({ destination, outcome }) => (
+            list(sentFirst, ({ destination, outcome }) => (
               <>
                 <strong>{visible(destination)}</strong>{" "}
                 <Tag tone={outcome === "succeeded" ? "critical" : outcome === "denied" ? "good" : "medium"}>
@@ -62,7 +73,7 @@ export function SecretProperties({ secret, known, max = Infinity }: SecretProper
           ),
         Sessions:
           session_count > 0 &&
-          list(sessions, (session) => <SessionLink id={session} session={known.get(session)} />, session_count),
+          list(sessions, (session) => <SessionWithAgent id={session} session={known.get(session)} />, session_count),
         Seen: (
           <>
             {counted(secret.times_seen, "time")}, first <Time at={secret.first_seen} />, last{" "}

@@ -22,16 +22,21 @@ import { STATES, StateButtons } from "./state-buttons.tsx";
 const PAGE_SIZE = 25;
 const MAX_DETAILS = 3;
 
-/** The rows keep their places, and one that leaves the list stays, so that nothing moves under the pointer. */
+/** The rows keep their places, and one that was marked here stays in the list, so that nothing moves under the pointer. */
 function useSteadyRows(secrets: ExposedSecret[]): [ExposedSecret[], (id: string, state: SecretState) => void] {
   const rows = useRef(new Map<string, ExposedSecret>()).current;
-  const loaded = useRef<ExposedSecret[]>();
+  const marked = useRef(new Set<string>()).current;
+  const loaded = useRef<ExposedSecret[]>([]);
   const [, render] = useState({});
-  if (loaded.current !== secrets) for (const secret of secrets) rows.set(secret.id, secret);
+  if (loaded.current !== secrets) {
+    for (const id of rows.keys()) if (!marked.has(id) && !secrets.some((secret) => secret.id === id)) rows.delete(id);
+    for (const secret of secrets) rows.set(secret.id, secret);
+  }
   loaded.current = secrets;
   function setState(id: string, state: SecretState): void {
     const row = rows.get(id);
     if (row) rows.set(id, { ...row, state, reopened: false });
+    marked.add(id);
     render({});
   }
   return [[...rows.values()], setState];

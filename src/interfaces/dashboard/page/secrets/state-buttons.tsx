@@ -28,13 +28,21 @@ export function StateButtons(props: { secret: ExposedSecret; onMarked?(state: Se
     busy.current = false;
   }
   return (
-    <fieldset class="button-group" disabled={!isOperator} title={isOperator ? undefined : NEEDS_OPERATOR_TOKEN}>
-      <legend class="visually-hidden">State of {secret.id}</legend>
-      {STATES.map((state) => (
-        <button key={state} type="button" aria-pressed={state === secret.state} onClick={(event) => mark(state, event)}>
-          {humanize(state)}
-        </button>
-      ))}
-    </fieldset>
+    <div class="row">
+      <span class="muted">Mark as</span>
+      <fieldset class="button-group" disabled={!isOperator} title={isOperator ? undefined : NEEDS_OPERATOR_TOKEN}>
+        <legend class="visually-hidden">State of {secret.id}</legend>
+        {STATES.map((state) => (
+          <button
+            key={state}
+            type="button"
+            aria-pressed={state === secret.state}
+            onClick={(event) => mark(state, event)}
+          >
+            {humanize(state)}
+          </button>
+        ))}
+      </fieldset>
+    </div>
   );
 }

@@ -3,6 +3,8 @@ import type { JSX } from "preact";
 import { DAY_MS } from "../../../../base/time.ts";
 import { useQuery } from "../data/url.ts";
 
+/** Without a maximum, a browser lets the year run to six digits. */
+const MAX_DATE = "9999-01-01";
 const PRESETS = { "24h": "24 hours", "7d": "7 days", "30d": "30 days", "90d": "90 days" };
 
 /** The date in UTC, some days on. Empty if the value is no date, such as an age. */
@@ -16,6 +18,7 @@ export function PeriodFilter({ defaultSince }: { defaultSince?: string }): JSX.E
   const [{ since = defaultSince ?? "", until = "" }, change] = useQuery();
   const presets = Object.entries({ ...PRESETS, ...(!defaultSince && { "": "All time" }) });
   const set = (changes: Record<string, string>): void => change({ ...changes, cursor: undefined });
+  const type = (changes: Record<string, string>): void => change({ ...changes, cursor: undefined }, { replace: true });
   // The period ends before `until`, and a person means the last day to be included.
   const lastDay = toDate(until, until.includes("T") ? 0 : -1);
   return (
@@ -34,11 +37,21 @@ export function PeriodFilter({ defaultSince }: { defaultSince?: string }): JSX.E
       </fieldset>
       <label class="muted">
         From
-        <input type="date" value={toDate(since)} onChange={(event) => set({ since: event.currentTarget.value })} />
+        <input
+          type="date"
+          max={MAX_DATE}
+          value={toDate(since)}
+          onChange={(event) => type({ since: event.currentTarget.value })}
+        />
       </label>
       <label class="muted">
         To
-        <input type="date" value={lastDay} onChange={(event) => set({ until: toDate(event.currentTarget.value, 1) })} />
+        <input
+          type="date"
+          max={MAX_DATE}
+          value={lastDay}
+          onChange={(event) => type({ until: toDate(event.currentTarget.value, 1) })}
+        />
       </label>
     </div>
   );

@@ -60,15 +60,19 @@ interface PagerProps {
 export function Pager({ next, name = "cursor", truncated }: PagerProps): JSX.Element | null {
   const [query, change] = useQuery();
   if (!next && !query[name]) return null;
+  function turnTo(cursor: string | null | undefined): void {
+    change({ [name]: cursor });
+    if (name === "cursor") scrollTo(0, 0);
+  }
   return (
     <div class="row pager">
       {truncated && (
         <strong role="status">There is more, but this is the last page. Narrow the filters to see it.</strong>
       )}
-      <button type="button" disabled={!query[name]} onClick={() => change({ [name]: undefined })}>
+      <button type="button" disabled={!query[name]} onClick={() => turnTo(undefined)}>
         First page
       </button>
-      <button type="button" disabled={!next} onClick={() => change({ [name]: next })}>
+      <button type="button" disabled={!next} onClick={() => turnTo(next)}>
         Next page
       </button>
     </div>
