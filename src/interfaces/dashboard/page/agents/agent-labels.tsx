@@ -6,7 +6,7 @@ import { Notice } from "../ui/notice.tsx";
 import { Tag } from "../ui/tags.tsx";
 
 /** Where the permissions are off, since an agent's latest mode alone may not show it. */
-export function describePermissionsOff({ modes, session_modes }: Agent): string {
+function describePermissionsOff({ modes, session_modes }: Agent): string {
   const settings = modes.filter(({ kind, off }) => kind === "permission" && off);
   const projects = new Set(settings.flatMap(({ project }) => project ?? []));
   const sessions = session_modes.reduce((total, { off, sessions }) => total + (off ? sessions : 0), 0);
@@ -21,8 +21,12 @@ export function describePermissionsOff({ modes, session_modes }: Agent): string 
 export function AgentTags({ agent }: { agent: Agent }): JSX.Element {
   return (
     <>
-      {agent.permissions_off && <Tag tone="high">Permissions off</Tag>}{" "}
-      {!agent.watched && <Tag tone="medium">Not watched</Tag>}
+      {!agent.watched && <Tag tone="medium">Not watched</Tag>}{" "}
+      {agent.permissions_off && (
+        <span>
+          <Tag tone="high">Permissions off</Tag> {describePermissionsOff(agent)}
+        </span>
+      )}
     </>
   );
 }
@@ -30,7 +34,7 @@ export function AgentTags({ agent }: { agent: Agent }): JSX.Element {
 /** What is missing from the picture of these agents. */
 export function AgentGaps({ agents }: { agents: Agent[] }): JSX.Element | null {
   const gaps = agents.flatMap(({ name, problem, unread }) => [
-    ...(problem ? [`${name} is not watched. ${problem}`] : []),
+    ...(problem ? [`${name} is not watched: ${problem}`] : []),
     ...unread.map(({ file, reason }) => `${name}: ${file}: ${reason}`),
   ]);
   if (gaps.length === 0) return null;

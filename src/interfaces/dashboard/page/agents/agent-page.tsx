@@ -13,7 +13,7 @@ import { sourceDisplayName } from "../ui/source-display-name.ts";
 import { type Column, Table } from "../ui/table.tsx";
 import { Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
-import { AgentGaps, AgentTags, describePermissionsOff } from "./agent-labels.tsx";
+import { AgentGaps, AgentTags } from "./agent-labels.tsx";
 import {
   CapabilityCell,
   type OfAgent,
@@ -124,7 +124,7 @@ export function AgentPage({ id }: { id: string }): JSX.Element {
     <>
       <span>{visible(agent.version ? `Version ${agent.version}` : "Version not known")}</span> ·
       <Link to={withQuery("/activity/sessions", { runtime: id })}>{counted(agent.sessions, "session")}</Link>
-      <AgentTags agent={agent} /> {agent.permissions_off && describePermissionsOff(agent)}
+      <AgentTags agent={agent} />
     </>
   );
   return (

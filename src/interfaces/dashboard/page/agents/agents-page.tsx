@@ -11,7 +11,7 @@ import { Loaded } from "../ui/loaded.tsx";
 import { sourceDisplayName } from "../ui/source-display-name.ts";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { AgentGaps, AgentTags, describePermissionsOff } from "./agent-labels.tsx";
+import { AgentGaps, AgentTags } from "./agent-labels.tsx";
 import { type OfAgent, renderServer, SCOPE_COLUMN, SERVER_USE } from "./capability-columns.tsx";
 import { useAgents } from "./use-agents.ts";
 
@@ -28,11 +28,11 @@ function renderAgent(agent: Agent): JSX.Element {
 }
 
 function renderModes(agent: Agent): JSX.Element {
-  const { permissions_off, permission_mode, sandbox_mode } = agent;
+  const { permission_mode, sandbox_mode } = agent;
   const modes = [`Mode: ${permission_mode ?? "not recorded"}`, sandbox_mode && `Sandbox: ${sandbox_mode}`];
   return (
     <>
-      <AgentTags agent={agent} /> {permissions_off && describePermissionsOff(agent)}
+      <AgentTags agent={agent} />
       <div class="muted small">{visible(modes.filter(Boolean).join(" · "))}</div>
     </>
   );
