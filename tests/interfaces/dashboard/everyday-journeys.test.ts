@@ -145,8 +145,8 @@ test("which agents have permissions off, which servers they have, and a report o
   await page.getByRole("row", { name: /Claude Code.*Permissions off by default/ }).waitFor();
   await expectRows(tab, "MCP servers", [MARKUP]);
   await expectClean(tab);
-  const packageUrl = await page.getByRole("link", { name: "npm:notes-server@1.2.0" }).getAttribute("href");
-  expect(decodeURIComponent(packageUrl)).toBe("/objects/pkgver:npm:notes-server@1.2.0");
+  await page.getByRole("link", { name: "npm:notes-server@1.2.0" }).click();
+  await page.getByRole("heading", { name: "Lineage" }).waitFor();
 
   await goTo(tab, "Report");
   await page.getByRole("button", { name: "30 days" }).click();
