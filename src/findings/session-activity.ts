@@ -2,24 +2,17 @@
 import type { Store } from "../../db/mod.ts";
 import {
   type ActivityFilter,
-  createSelector,
   findSessionFamily,
   findSessionsInProject,
-  readColumn,
+  forEachCall,
   type Snapshot,
   withSnapshot,
 } from "./activity/mod.ts";
 import type { SessionFilter } from "./sessions.ts";
 
 function findRowsWithCalls(snapshot: Snapshot, filter: ActivityFilter): number[] {
-  const { blocks, select } = createSelector(snapshot, filter);
   const rows = new Set<number>();
-  for (const block of blocks) {
-    const calls = select(block)?.calls;
-    if (!calls) continue;
-    const sessions = readColumn(block, "sessions");
-    for (let call = 0; call < calls.length; call++) if (calls[call]) rows.add(sessions[call] as number);
-  }
+  forEachCall(snapshot, filter, (_time, _runtime, session) => rows.add(session));
   return [...rows];
 }
 

@@ -1,6 +1,5 @@
 /** Searches and totals over every call, and not only those of findings. */
 
-export { readColumn } from "./block.ts";
 export { forEachCall } from "./each-call.ts";
 export type { ActivityFilter } from "./filter.ts";
 export { parseHost } from "./hosts.ts";
@@ -9,5 +8,5 @@ export { findIndicators } from "./indicators.ts";
 export { measureReach } from "./reach.ts";
 export { type RollupSortKey, rollUp } from "./roll-up.ts";
 export { type CallSortKey, countCalls, describeCalls, findCalls } from "./search.ts";
-export { createSelector, type Snapshot, withSnapshot } from "./select.ts";
+export { type Snapshot, withSnapshot } from "./select.ts";
 export { findSessionFamily, findSessionsInProject } from "./session-filter.ts";
