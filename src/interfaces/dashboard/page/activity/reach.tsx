@@ -12,7 +12,7 @@ export function ReachLine({ reach }: { reach: Reach }): JSX.Element | null {
   return (
     <p class="muted reach">
       {from && `This reaches back to ${formatUtc(from).slice(0, 10)}, over ${counted(calls, "stored call")}. `}
-      {retention_days !== null && `Calls are kept for ${counted(retention_days, "day")}. `}
+      {retention_days !== null && `Calls are kept for ${counted(retention_days, "day")} after they are read. `}
       {pruned_calls > 0 && `Retention has removed ${counted(pruned_calls, "call")}. `}
       Last scan: <Time at={last_scan} />.
     </p>

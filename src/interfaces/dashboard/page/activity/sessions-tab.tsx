@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { shorten } from "../../../../base/text/shorten.ts";
 import { visible } from "../../../../base/text/visible.ts";
 import type { SessionsPage } from "../../../../contracts/finding-api.ts";
 import type { ActivityPage } from "../../../../contracts/mod.ts";
@@ -15,12 +16,16 @@ import { ActivityLayout } from "./activity-layout.tsx";
 import { usePagePath } from "./query.ts";
 import { NoActivity, ReachLine } from "./reach.tsx";
 
+const PROMPT_WIDTH = 120;
+
+/** A session that has a key is titled by that, so its first prompt gets a line of its own. */
 function renderTitle(session: AgentSession): JSX.Element {
-  const { id, runtime, project, model, permission_mode, parent } = session;
+  const { id, runtime, project, model, permission_mode, parent, key, first_prompt } = session;
   const details = [sourceDisplayName(runtime), project, model, permission_mode && `${permission_mode} mode`];
   return (
     <>
       <SessionLink id={id} session={session} /> {parent && <Tag>Sub-agent</Tag>}
+      {key && first_prompt && <div>{visible(shorten(first_prompt.replace(/\s+/g, " "), PROMPT_WIDTH))}</div>}
       <div class="muted small">{visible(details.filter(Boolean).join(" · "))}</div>
     </>
   );
