@@ -63,5 +63,6 @@ export const secretSightings = sqliteTable(
   (table) => [
     primaryKey({ columns: [table.eventId, table.source, table.fingerprint] }),
     index("sightings_by_value").on(table.fingerprint, table.time),
+    index("sightings_by_time").on(table.time),
   ],
 );

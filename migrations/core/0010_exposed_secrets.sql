@@ -36,4 +36,5 @@ CREATE TABLE `secret_sightings` (
 );
 --> statement-breakpoint
 CREATE INDEX `sightings_by_value` ON `secret_sightings` (`fingerprint`,`time`);--> statement-breakpoint
+CREATE INDEX `sightings_by_time` ON `secret_sightings` (`time`);--> statement-breakpoint
 ALTER TABLE `sessions` ADD `provider` text;

@@ -1,6 +1,7 @@
 import { readCursor, readNumber, type Store, writeCursors, writeMeta } from "../../db/mod.ts";
 import { collectGarbageIfLarge } from "../base/memory/mod.ts";
 import { counted, LIMITS, MIB } from "../base/mod.ts";
+import type { AgentEvent } from "../contracts/mod.ts";
 import { updateAsked, updateEvidenceOutcome, updateEvidenceText } from "../findings/mod.ts";
 import { type Batch, emptyBatch } from "../runtimes/mod.ts";
 import type { ScanContext } from "./context.ts";
@@ -74,15 +75,9 @@ export class BatchWriter {
     // An event's copy of the other origin is looked for only among the committed ones.
     if (isExport !== this.#isExport) this.commit();
     this.#isExport = isExport;
-    if (!this.#pending) collectGarbageIfLarge();
-    this.#pending ??= new PendingCommit(this.#store, this.#scan.since);
-    const pending = this.#pending;
-    const before = pending.rows.length;
-    // Inside one read transaction, the look-ups do not each have to take a read lock.
-    this.#store.read(() => {
-      for (const event of batch.events) pending.add(event, !isExport && batch.bytes > LIMITS.wholeRecordBytes);
-      for (const event of batch.replayed) pending.addReplayed(event);
-    });
+    const isLarge = !isExport && batch.bytes > LIMITS.wholeRecordBytes;
+    const events = batch.events.values();
+    while (!this.#analyse(events, batch.replayed, isLarge)) this.commit();
     for (const [name, value] of batch.cursors) this.#cursors.set(name, value);
 
     for (const { locator, unknown } of batch.skipped) {
@@ -90,15 +85,33 @@ export class BatchWriter {
       if (batch.cursors.size > 0 && unknown?.holdsCall !== false) this.#skippedRecords++;
     }
 
-    const newRows = pending.rows.slice(before).filter((row) => !row.deferred);
-    this.added.events += newRows.length;
-    this.added.toolCalls += newRows.filter((row) => row.counted).length;
     this.#records += batch.events.length + batch.replayed.length + batch.cursors.size;
     // Count the raw text, since a short summary can keep the long string that it was sliced from in memory.
     for (const event of batch.events) this.#characters += (event.kind === "result" ? event.output : event.text).length;
     this.#bytes += batch.bytes;
     if (this.#records >= COMMIT_RECORDS || this.#characters >= COMMIT_CHARACTERS || this.#bytes >= COMMIT_BYTES)
       this.commit();
+  }
+
+  /** Returns false if it stopped early, because what is pending must be committed first. */
+  #analyse(events: Iterable<AgentEvent>, replayed: Batch["replayed"], isLarge: boolean): boolean {
+    if (!this.#pending) collectGarbageIfLarge();
+    this.#pending ??= new PendingCommit(this.#store, this.#scan.since);
+    const pending = this.#pending;
+    const before = pending.rows.length;
+    // Inside one read transaction, the look-ups do not each have to take a read lock.
+    const isDone = this.#store.read(() => {
+      for (const event of events) {
+        pending.add(event, isLarge);
+        if (pending.secrets.isFull) return false;
+      }
+      for (const event of replayed) pending.addReplayed(event);
+      return true;
+    });
+    const newRows = pending.rows.slice(before).filter((row) => !row.deferred);
+    this.added.events += newRows.length;
+    this.added.toolCalls += newRows.filter((row) => row.counted).length;
+    return isDone;
   }
 
   commit(): void {

@@ -10,6 +10,7 @@ import {
   findLoneKey,
   findRandomValues,
   KnownValues,
+  nameLoneKey,
   recordExposure,
   type Sighting,
   typedPassword,
@@ -22,6 +23,7 @@ import { type AnalysedCall, destinationsOf, findSentFiles, originOf, showsSecret
 import type { Thread } from "./thread.ts";
 
 const MAX_MASKED = 32;
+const COMMIT_SIGHTINGS = 2000;
 
 export interface SearchedEvent {
   id: string;
@@ -40,10 +42,16 @@ export class PendingSecrets {
   readonly #known: KnownValues;
   readonly #exposures: Exposure[] = [];
   readonly #calls = new Map<string, AnalysedCall>();
+  #sightings = 0;
 
   constructor(store: Store) {
     this.#store = store;
     this.#known = new KnownValues(store);
+  }
+
+  /** Whether it holds enough for a commit. A few results can show many thousands of keys. */
+  get isFull(): boolean {
+    return this.#sightings >= COMMIT_SIGHTINGS;
   }
 
   /** Searches an event around its analysis, which masks what is found and says where it goes. */
@@ -71,6 +79,7 @@ export class PendingSecrets {
       const sentTo = event.kind === "call" ? destinationsOf(event, analysis.effects, spelling) : [];
       return { ...base, fingerprint: this.#known.fingerprint(value), sentTo: sentTo.length > 0 ? sentTo : null };
     });
+    this.#sightings += sightings.length;
     this.#exposures.push({
       credentials: [...found].flatMap(([text, values]) => this.#known.learn(text, values)),
       sightings: [...sightings, ...sends.map((send) => ({ ...base, ...send }))],
@@ -99,7 +108,8 @@ export class PendingSecrets {
       for (const known of place.isCopy ? [] : this.#known.find(text))
         if (!values.some(({ value }) => value === known.value)) values.push(known);
       const lone = event.kind === "result" && values.length === 0 ? findLoneKey(text) : undefined;
-      if (lone && showsSecret(this.#callOf(place))) values.push(lone);
+      const call = lone && this.#callOf(place);
+      if (lone && call && showsSecret(call)) values.push(nameLoneKey(lone, call.summary));
       if (values.length > 0) found.set(text, values);
     }
     return found;

@@ -11,7 +11,7 @@ import type { ExposedSecret, SecretState } from "../../src/contracts/mod.ts";
 import { setSecretState } from "../../src/findings/secrets/mod.ts";
 import { startServer } from "../../src/interfaces/http/local/mod.ts";
 import { filesUnder, type Machine, useMachines } from "../e2e/harness.ts";
-import { AWS_ID, AWS_SECRET, CREDENTIALS, GITHUB } from "../findings/secrets/keys.ts";
+import { AWS_ID, AWS_SECRET, CREDENTIALS, GITHUB, OTHER_AWS_SECRET } from "../findings/secrets/keys.ts";
 import { TOKENS } from "../interfaces/http/local/serving.ts";
 import { type Entry, TIME } from "../runtimes/openclaw-records.ts";
 import { attached, envelope, meta, toolResult, turn, userMessage } from "../runtimes/other-records.ts";
@@ -146,6 +146,53 @@ test("two rows become one when a text shows both halves, and the marking and bot
   await machine.scan();
   expect(list(machine)).toMatchObject([{ id: second?.id, state: "rotated", times_seen: 3 }]);
   expect(withStore(machine, (store) => showExposedSecret({ store }, first?.id ?? "").id)).toBe(second?.id ?? "");
+});
+
+test("a key that a command prints alone has the name that the command asked for", async () => {
+  const machine = await scanned([
+    ...bash("1", "aws configure get aws_access_key_id", AWS_ID),
+    ...bash("2", "aws configure get aws_secret_access_key", AWS_SECRET),
+  ]);
+  expect(list(machine)).toMatchObject([{ kind: "aws-access-key", name: "aws_secret_access_key", times_seen: 2 }]);
+});
+
+test("an ignored AWS ID does not hide its secret key, and an ignored pair stays ignored", async () => {
+  const machine = await scanned(bash("1", "env", `AWS_ACCESS_KEY_ID=${AWS_ID}`));
+  mark(machine, list(machine)[0]?.id, "ignored");
+  write(machine, bash("2", "cat ~/.aws/credentials", CREDENTIALS));
+  expect((await machine.scan()).secrets).toEqual({ new: 1, reopened: 0, open: 1 });
+  mark(machine, list(machine)[0]?.id, "ignored");
+  write(machine, bash("3", "cat ~/.aws/credentials", `${CREDENTIALS}aws_session_token = ${OTHER_AWS_SECRET}`));
+  await machine.scan();
+  expect(list(machine)).toMatchObject([{ state: "ignored", times_seen: 3 }]);
+});
+
+test("a key's two ends are fingerprinted only if the rest could not be guessed from them", async () => {
+  const [short, long] = ["7c1e9b42d05f48a3b6e2", "0a5e387c1e9b42d05f48a3b6e2c7d91f"];
+  const machine = await scanned(bash("1", "env", `SHORT_API_KEY=${short}\nLONG_API_KEY=${long}`));
+  const ends = "SELECT name FROM secret_values JOIN exposed_secrets ON id = secret_id WHERE part = 'masked'";
+  expect(list(machine)).toHaveLength(2);
+  expect(withStore(machine, ({ sqlite }) => sqlite.query(ends).all())).toEqual([{ name: "LONG_API_KEY" }]);
+});
+
+test("thousands of keys in one batch are all kept, across the commits that they take", async () => {
+  const key = (n: number): string => new Bun.CryptoHasher("md5").update(`${n}`).digest("hex");
+  const keys = (from: number): string => Array.from({ length: 800 }, (_, n) => `API_KEY=${key(from + n)}`).join("\n");
+  const machine = newMachine();
+  write(machine, [...[0, 800, 1600, 2400].flatMap((n) => bash(`${n}`, "env", keys(n))), ...bash("z", `use ${key(0)}`)]);
+  expect(await machine.scan()).toMatchObject({ tool_calls: 5, secrets: { new: 3200 } });
+  expect(list(machine).filter(({ sources }) => sources.includes("arguments"))).toHaveLength(1);
+});
+
+test.each([
+  ["bedrock", "bedrock"],
+  ["firstParty", "unknown"],
+])("an export that names the provider %s gives %s", async (recorded, provider) => {
+  const machine = newMachine();
+  const prompt = otlp.claudeEvent(0, "user_prompt", { prompt: `Use ${GITHUB}`, "anthropic.provider": recorded });
+  appendFileSync(join(machine.state, "a.jsonl"), `${JSON.stringify(otlp.exportJson("claude-code", [prompt]))}\n`);
+  await machine.scan();
+  expect(list(machine)).toMatchObject([{ providers: [provider] }]);
 });
 
 test("reading a record at a time, a copy, or an export as well gives the same rows", async () => {

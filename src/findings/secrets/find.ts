@@ -11,11 +11,12 @@ import { AWS_ID, awsPart, findUnnamedSecretKeys, isPublicKeyId } from "./aws.ts"
 import type { FoundValue } from "./found-value.ts";
 import { isChosenSecret, isPlaceholder, isPublicJwt, isSpelledOut } from "./placeholders.ts";
 import { findPrivateKeys } from "./private-keys.ts";
-import { basicPassword, withoutEscapes } from "./spelling.ts";
+import { basicPassword, withoutEscapes, withoutPunctuation } from "./spelling.ts";
 
 const MAX_PER_TEXT = 1000;
 const MAX_RANDOM = 8;
 const LEAD_LENGTH = 100;
+const SAME_OBJECT = 500;
 /** Private keys are read apart. */
 const SKIPPED_KINDS = new Set(["private-key", "password-hash", "posthog-project"]);
 const NAME = /(?:^|\\[nrt]|[^\w.\\-])-{0,2}([A-Za-z_][\w.-]{1,63})\\*["']?\]?[ \t]*(?::=|=>|[=:])[ \t]*\\*["'`]?$/;
@@ -55,11 +56,18 @@ function found(kind: string, { value, spelling, start, name }: Omit<FoundValue, 
   };
 }
 
-function isRealKey(kind: string, value: string, text: string): boolean {
+/** Firebase's and Maps' keys stand in every page that uses them. */
+function isBrowserKey(text: string, start: number): boolean {
+  const lead = leadOf(text, start);
+  if (/firebase|maps\.googleapis\.com\/maps\/api\/js/i.test(lead)) return true;
+  const near = text.slice(Math.max(start - SAME_OBJECT, 0), start + SAME_OBJECT);
+  return nameBefore(lead) === "apiKey" && near.includes("authDomain");
+}
+
+function isRealKey(kind: string, { value, start }: Pick<FoundValue, "value" | "start">, text: string): boolean {
   if (kind === "jwt") return !isPublicJwt(value);
   if (kind === "aws-access-key") return AWS_ID.test(value);
-  if (kind === "google-key" && /authDomain|firebaseapp\.com|maps\.googleapis\.com\/maps\/api\/js/.test(text))
-    return false;
+  if (kind === "google-key" && isBrowserKey(text, start)) return false;
   return !isSpelledOut(value);
 }
 
@@ -68,10 +76,10 @@ function readSecret(text: string, { start, end, kind, basis }: Secret): FoundVal
   const isCut = ["…", "...", "**", CUT_MARK].some((mark) => text.startsWith(mark, end));
   const lead = leadOf(text, start);
   const basic = /basic +$|auth\\*"?: ?\\*"$/i.test(lead) ? basicPassword(spelling) : undefined;
-  const value = basic ?? withoutEscapes(spelling);
+  const value = withoutPunctuation(basic ?? withoutEscapes(spelling));
   if (isCut || SKIPPED_KINDS.has(kind) || isPlaceholder(value)) return undefined;
   const place = { value, spelling, start, name: nameBefore(lead) };
-  if (basis === "format") return isRealKey(kind, value, text) ? found(kind, place) : undefined;
+  if (basis === "format") return isRealKey(kind, place, text) ? found(kind, place) : undefined;
   if (basis === "randomness") return KEY_PREFIX.test(value) ? found("secret", place) : undefined;
 
   if (PUBLIC_LINK.test(lead) && !/[?&]s[vpe]=.*&sig=$/.test(lead)) return undefined;
@@ -83,6 +91,20 @@ function readSecret(text: string, { start, end, kind, basis }: Secret): FoundVal
   if (!isChosenSecret(value, { name: place.name, isPassword: isPassword || kind === "argument", isSetting }))
     return undefined;
   return found(kind === "aws-secret-key" ? kind : isCookie ? "cookie" : isPassword ? "password" : "secret", place);
+}
+
+/** Placeholders and repeats do not count towards the limit, so a log that is full of them hides nothing. */
+function readSecrets(text: string, spans: readonly Secret[]): FoundValue[] {
+  const values = new Map<string, FoundValue>();
+  for (const span of spans) {
+    const value = readSecret(text, span);
+    if (!value) continue;
+    // The parts of an AWS key are grouped by where they stand.
+    const key = value.part === "main" ? `${value.name} ${value.spelling}` : `${value.start}`;
+    if (!values.has(key)) values.set(key, value);
+    if (values.size === MAX_PER_TEXT) break;
+  }
+  return [...values.values()];
 }
 
 /** OpenClaw masks a key when it stores a transcript, and leaves its two ends. */
@@ -109,7 +131,7 @@ export function findCredentials(text: string, { isTyped, hasMasks }: FindOptions
   const spans = (isTyped ? findSecrets : findRecognisedSecrets)(text);
   const privateKeys = /PRIVATE KEY|Private-Lines/.test(text) ? findPrivateKeys(text, spans).slice(0, MAX_PER_TEXT) : [];
   if (spans.length === 0) return [...masked, ...privateKeys];
-  const named = spans.slice(0, MAX_PER_TEXT).flatMap((span) => readSecret(text, span) ?? []);
+  const named = readSecrets(text, spans);
   const secretKeys = findUnnamedSecretKeys(text, named);
   const values = [...named.filter(({ value }) => !secretKeys.some((key) => key.value === value)), ...secretKeys];
   const hasSecretKey = values.some(({ part }) => part === "aws-secret");
@@ -140,9 +162,14 @@ export function findLoneKey(text: string): FoundValue | undefined {
   return isKey ? found("secret", { value, spelling: value, start: 0 }) : undefined;
 }
 
+/** A lone key has the name that its call asked for, as in `printenv NAME` or `aws configure get NAME`. */
+export function nameLoneKey(key: FoundValue, command: string): FoundValue {
+  return found(key.kind, { ...key, name: /\s["$]*([A-Za-z]\w{2,63})"?$/.exec(command)?.[1] });
+}
+
 /** What was typed into a field that takes a secret. */
 export function typedPassword(spelling: string): FoundValue | undefined {
-  const value = withoutEscapes(spelling);
+  const value = withoutPunctuation(withoutEscapes(spelling));
   const isReal = !isPlaceholder(value) && isChosenSecret(value, { isPassword: true });
   return isReal ? found("password", { value, spelling, start: 0 }) : undefined;
 }

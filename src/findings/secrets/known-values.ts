@@ -3,18 +3,16 @@
  * every word would be slow, so each such value has a shape: the length of its longest run of letters and digits with a
  * few check bits, that run's offset, and the whole length. Only text that fits a shape is fingerprinted.
  */
-import { isNotNull } from "drizzle-orm";
-import { readMeta, type Store, tables, writeMeta } from "../../../db/mod.ts";
+import { readMeta, type Store, writeMeta } from "../../../db/mod.ts";
 import { findRecognisedSecrets } from "../../base/redact/mod.ts";
 import { groupValues } from "./aws.ts";
 import type { FoundValue, Part } from "./found-value.ts";
 import { maskedSpelling, withoutEscapes } from "./spelling.ts";
 
-const { secretValues } = tables;
-
 const CHECKS = 2 ** 8;
 const MIN_RUN = 4;
 const MIN_LENGTH = 8;
+const MIN_LENGTH_FOR_ENDS = 32;
 const MAX_PER_TEXT = 1000;
 const ESCAPED = /%[2-7][\dA-Fa-f]|\\[/u$!]/;
 
@@ -59,20 +57,29 @@ function shapeOf({ value, kind, isMasked }: FoundValue): Shape | undefined {
   return shape;
 }
 
+/** Ten characters can be found from their fingerprint by trying them all, so the rest must be beyond that. */
+function mayKeepEnds({ value, kind }: FoundValue): boolean {
+  if (kind === "private-key" || kind === "password") return false;
+  return value.length >= MIN_LENGTH_FOR_ENDS || (kind !== "secret" && kind !== "cookie");
+}
+
 /** For one commit, by the holder of the scan lock. */
 export class KnownValues {
   readonly #store: Store;
   readonly #storedKey: string | undefined;
   readonly #key: string;
   readonly #shapes = new Map<number, Shape[]>();
+  /** Of the values that are not stored yet. */
   readonly #parts = new Map<string, Part>();
 
   constructor(store: Store) {
     this.#store = store;
     this.#storedKey = readMeta(store, "fingerprint_key");
     this.#key = this.#storedKey ?? crypto.getRandomValues(new Uint8Array(32)).toHex();
-    for (const value of store.db.select().from(secretValues).where(isNotNull(secretValues.shape)).all())
-      this.#add(value);
+    const shapes = store.sqlite.query<{ shape: string }, []>(
+      "SELECT DISTINCT shape FROM secret_values WHERE shape NOTNULL",
+    );
+    for (const { shape } of shapes.all()) this.#addShape(JSON.parse(shape));
   }
 
   /** Call it in the transaction that stores the first fingerprint. */
@@ -89,10 +96,13 @@ export class KnownValues {
     return groupValues(text, values).map((group) =>
       group.map((found) => {
         const { value, kind, part, name, isMasked } = found;
-        const mask = kind === "private-key" || kind === "password" ? undefined : maskedSpelling(value);
+        const mask = mayKeepEnds(found) ? maskedSpelling(value) : undefined;
         const fingerprints = { fingerprint: this.fingerprint(value), maskFingerprint: mask && this.fingerprint(mask) };
         const learned = { ...fingerprints, kind, part, name, isMasked, shape: shapeOf(found) };
-        this.#add(learned);
+        if (learned.shape) {
+          this.#parts.set(learned.fingerprint, part);
+          this.#addShape(learned.shape);
+        }
         return learned;
       }),
     );
@@ -111,7 +121,7 @@ export class KnownValues {
           if (start < 0 || end > plain.length || isLetterOrDigit(plain.charCodeAt(end))) continue;
           const value = plain.slice(start, end);
           const part =
-            found.has(value) || found.size >= MAX_PER_TEXT ? undefined : this.#parts.get(this.fingerprint(value));
+            found.has(value) || found.size >= MAX_PER_TEXT ? undefined : this.#partOf(this.fingerprint(value));
           if (!part) continue;
           const spelling = plain === text || text.includes(value) ? value : encodeURIComponent(value.toWellFormed());
           found.set(value, { value, spelling, start, kind: "secret", part, isUnmarked: true });
@@ -121,9 +131,14 @@ export class KnownValues {
     return [...found.values()];
   }
 
-  #add({ fingerprint, part, shape }: { fingerprint: string; part: Part; shape?: Shape | null }): void {
-    if (!shape) return;
-    this.#parts.set(fingerprint, part);
+  #partOf(fingerprint: string): Part | undefined {
+    const stored = this.#store.sqlite.query<{ part: Part }, [string]>(
+      "SELECT part FROM secret_values WHERE fingerprint = ? AND shape NOTNULL",
+    );
+    return this.#parts.get(fingerprint) ?? stored.get(fingerprint)?.part;
+  }
+
+  #addShape(shape: Shape): void {
     const shapes = this.#shapes.get(shape[0]) ?? [];
     if (!shapes.some(([, offset, length]) => offset === shape[1] && length === shape[2])) shapes.push(shape);
     this.#shapes.set(shape[0], shapes);

@@ -1,6 +1,6 @@
 /** Exposed secrets: which credentials reached a model or a transcript, known only by keyed fingerprints. */
 
-export { findCredentials, findLoneKey, findRandomValues, typedPassword } from "./find.ts";
+export { findCredentials, findLoneKey, findRandomValues, nameLoneKey, typedPassword } from "./find.ts";
 export type { FoundValue } from "./found-value.ts";
 export { KnownValues } from "./known-values.ts";
 export {

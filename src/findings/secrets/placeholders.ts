@@ -7,7 +7,7 @@ const DOCUMENTED = new RegExp(
   16C7e42F292c6912E7 1B4a2e77838347a7E4 e72e16c7e42f292c69 17653672481-19874698323 DaGmWKa4JsXZ-HjGw7 1fFAGRNJru1FTz70Bz
   Eby8vdM02xNOcqFlqU C2y6yDjf5/R ABC-DEF1234ghIkl AAHdqTcvCH1vGWJxfS 2YotnFZFEjr1zCsicM tGzv3JOkF0XG5Qx2Tl mF_9.B5f-4.1JqM
   7Fjfp0ZBr1KtDRbnfV gX1fBat3bV SlAV32hkKG 45ghiukldjahdnhz h480djs93hd8 0685bd9184jfhq22 ad180jjd733klru7
-  4twFt5NiznN84AWoo ^open.sesame$ super-secret-jwt-token`
+  4twFt5NiznN84AWoo 123e4567-e89b-12d3 550e8400-e29b-41d4 ^(?:deadbeef)+$ ^open.sesame$ super-secret-jwt-token`
     .split(/\s+/)
     .join("|"),
 );

@@ -1,6 +1,6 @@
 /** Stores what one event showed. Storing it again changes nothing. */
 import { and, eq } from "drizzle-orm";
-import { readNumber, type Store, tables } from "../../../db/mod.ts";
+import { perStore, readNumber, type Store, tables } from "../../../db/mod.ts";
 import type { Outcome } from "../../contracts/mod.ts";
 import { SYSTEM_ACTOR } from "../history.ts";
 import { findOrAddSecret, joinOtherHalf, joinSecrets } from "./join.ts";
@@ -18,6 +18,32 @@ export interface Exposure {
   sightings: Sighting[];
 }
 
+const insertSighting = perStore(({ sqlite }) =>
+  sqlite.prepare(
+    `INSERT OR IGNORE INTO secret_sightings (event_id, source, fingerprint, time, runtime, session, origin, model, provider,
+       sent_to, outcome, locator, seq, provisional) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ),
+);
+
+/** Returns whether it is new. */
+function addSighting(store: Store, sighting: Sighting, seq: number): boolean {
+  const { eventId, source, fingerprint, time, runtime, session, origin, model, provider, sentTo } = sighting;
+  const seen = [eventId, source, fingerprint, time, runtime, session, origin, model, provider];
+  const rest = [sentTo && JSON.stringify(sentTo), sighting.outcome, sighting.locator, seq, sighting.provisional];
+  return insertSighting(store).run(...seen, ...rest).changes > 0;
+}
+
+function replaceProvisional({ db }: Store, sighting: Sighting): void {
+  const { eventId, source, fingerprint, provisional } = secretSightings;
+  const isCopy = and(
+    eq(eventId, sighting.eventId),
+    eq(source, sighting.source),
+    eq(fingerprint, sighting.fingerprint),
+    eq(provisional, true),
+  );
+  db.update(secretSightings).set(sighting).where(isCopy).run();
+}
+
 /** Call it in the transaction that stores the event. */
 export function recordExposure(store: Store, { credentials, sightings }: Exposure, run: number): void {
   const seq = readNumber(store, "event_seq");
@@ -29,21 +55,8 @@ export function recordExposure(store: Store, { credentials, sightings }: Exposur
     if (seen && credentials.length === 1) joinOtherHalf(store, secret, seen);
   }
   for (const sighting of sightings) {
-    const { eventId, source, fingerprint, provisional } = secretSightings;
-    const isProvisionalCopy = and(
-      eq(eventId, sighting.eventId),
-      eq(source, sighting.source),
-      eq(fingerprint, sighting.fingerprint),
-      eq(provisional, true),
-    );
-    const added = store.db
-      .insert(secretSightings)
-      .values({ ...sighting, seq })
-      .onConflictDoNothing()
-      .returning()
-      .get();
-    if (added) reopenIfRotated(store, sighting, run);
-    else if (!sighting.provisional) store.db.update(secretSightings).set(sighting).where(isProvisionalCopy).run();
+    if (addSighting(store, sighting, seq)) reopenIfRotated(store, sighting, run);
+    else if (!sighting.provisional) replaceProvisional(store, sighting);
   }
 }
 

@@ -1,5 +1,5 @@
 /** Reading where a secret was seen. */
-import { eachRow, type Store } from "../../../db/mod.ts";
+import { perStore, type Store } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
 import { formatTime } from "../../base/mod.ts";
 import {
@@ -36,9 +36,11 @@ const SIGHTINGS = `
   LEFT JOIN sessions ON sessions.session = s.session AND sessions.runtime = s.runtime
   WHERE secret_id = ? GROUP BY event_id, source ORDER BY 3, event_id, source`;
 
+const sightingsOf = perStore(({ sqlite }) => sqlite.prepare<SightingRow, [string]>(SIGHTINGS));
+
 /** Oldest first. An event that shows several values of the secret is one sighting. */
 function eachSighting(store: Store, id: string): Iterable<SightingRow> {
-  return eachRow<SightingRow>(store, { toSQL: () => ({ sql: SIGHTINGS, params: [id] }) });
+  return sightingsOf(store).iterate(id);
 }
 
 function destinationsOf({ sent_to }: SightingRow): string[] {

@@ -9,6 +9,14 @@ export function withoutEscapes(text: string): string {
   );
 }
 
+/**
+ * Without the punctuation that follows a key in a sentence. A short value may be a password that ends in some, and an
+ * ellipsis says that the key was cut.
+ */
+export function withoutPunctuation(value: string): string {
+  return /^([\w+/=.~-]{15,}[\w+/=~-])(?!.*\.\.)[.,;:!?)\]}]{1,4}$/.exec(value)?.[1] ?? value;
+}
+
 /** The password in the base64 of `user:password`. */
 export function basicPassword(encoded: string): string | undefined {
   if (!/^(?:[A-Za-z\d+/]{4})+(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/.test(encoded)) return undefined;

@@ -1,5 +1,5 @@
-import { eq } from "drizzle-orm";
-import { resolveId, type Store, tables } from "../../../db/mod.ts";
+import { eq, sql } from "drizzle-orm";
+import { perStore, resolveId, type Store, tables } from "../../../db/mod.ts";
 import { appendAudit, listAudit } from "../../audit/mod.ts";
 import { notFound } from "../../base/ids/mod.ts";
 import { cleanText } from "../../base/redact/mod.ts";
@@ -19,13 +19,17 @@ export function findSecret(store: Store, typed: string): SecretRow {
   return row;
 }
 
-export function secretOfValue({ db }: Store, fingerprint: string): SecretRow | undefined {
-  return db
+const rowOfValue = perStore(({ db }) =>
+  db
     .select()
     .from(secretValues)
     .innerJoin(exposedSecrets, eq(exposedSecrets.id, secretValues.secretId))
-    .where(eq(secretValues.fingerprint, fingerprint))
-    .get()?.exposed_secrets;
+    .where(eq(secretValues.fingerprint, sql.placeholder("fingerprint")))
+    .prepare(),
+);
+
+export function secretOfValue(store: Store, fingerprint: string): SecretRow | undefined {
+  return rowOfValue(store).get({ fingerprint })?.exposed_secrets;
 }
 
 /** Call it in a transaction. */

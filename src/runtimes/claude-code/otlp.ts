@@ -24,7 +24,9 @@ export const CLAUDE_CODE_OTLP: OtlpFormat = {
     const { signal, name, body, attributes, resource } = item.record;
     if (signal !== "logs") return undefined;
     const version = attributes["app.version"] ?? resource["service.version"];
-    updateDetails(item.state.details, { version, permissionMode: attributes.permission_mode });
+    // `firstParty` names no one: it is also what a session behind a proxy says.
+    const provider = attributes["anthropic.provider"] === "firstParty" ? undefined : attributes["anthropic.provider"];
+    updateDetails(item.state.details, { version, provider, permissionMode: attributes.permission_mode });
     switch ((name || (stringOf(body) ?? "")).replace(PREFIX, "")) {
       case "user_prompt":
         return addPrompt(item, attributes.prompt, { hasMentions: true });

@@ -4,6 +4,7 @@ import { findCredentials } from "../../../src/findings/secrets/mod.ts";
 import { findProvider } from "../../../src/findings/secrets/providers.ts";
 import { AWS_ID, AWS_SECRET, GITHUB, OTHER_AWS_ID, OTHER_AWS_SECRET } from "./keys.ts";
 
+const GOOGLE = ["AIza", "Syq7Lm2Xc9Vb4Nz8Kd1Wf6Hs3Jt5Rp0YaG2"].join("");
 const find = (text: string) => findCredentials(text, { isTyped: true, hasMasks: true });
 const encode = (claims: object): string => Buffer.from(JSON.stringify(claims)).toString("base64url");
 const jwt = (claims: object): string => `${encode({ alg: "HS256" })}.${encode(claims)}.q7Lm2Xc9Vb4Nz8Kd1Wf6Hs3Jt5`;
@@ -19,6 +20,7 @@ test.each([
   [jwt({ role: "service_role" }), "jwt"],
   ["./deploy.sh acme_sk_q7Lm2Xc9Vb4Nz8Kd1Wf6Hs3Jt5Rp0Ya", "secret"],
   ["api_key = q7Lm2X…p0Ya", "secret"],
+  [`AUTH_DOMAIN=shop.firebaseapp.com\nGEMINI_API_KEY=${GOOGLE}`, "google-key"],
 ])("%s is listed", (text, kind) => {
   expect(find(text).map((found) => found.kind)).toEqual([kind]);
 });
@@ -35,6 +37,9 @@ test.each([
   "API_KEY=$API_KEY2 PASSWORD=<password> TOKEN={{ secrets.TOKEN }}",
   "POSTGRES_PASSWORD=postgres\nADMIN_PASSWORD=changeme123\nJWT_SECRET=test-secret-42",
   "postgres://user:password123@localhost/app",
+  "API_KEY=123e4567-e89b-12d3-a456-426614174000",
+  `{ apiKey: "${GOOGLE}", authDomain: "shop.firebaseapp.com" }`,
+  `NEXT_PUBLIC_FIREBASE_API_KEY=${GOOGLE}`,
   "STRIPE_KEY=pk_live_q7Lm2Xc9Vb4Nz8Kd1Wf6Hs3J",
   "RECAPTCHA_SITE_KEY=6Lq7Lm2Xc9Vb4Nz8Kd1Wf6Hs3Jt5Rp0Ya",
   "password_hash = $2b$12$q7Lm2Xc9Vb4Nz8Kd1Wf6Hs3Jt5Rp0Yaq7Lm2Xc9Vb4Nz8Kd1Wf6Hs",
@@ -66,6 +71,15 @@ test("a password is one value however it is quoted or escaped", () => {
     `Authorization: Basic ${btoa("app:Vk3/mQ9z@x")}`,
   ];
   expect(values(spellings)).toEqual(["Vk3/mQ9z@x"]);
+});
+
+test.each([GITHUB, "q7Lm2Xc9Vb4Nz8Kd1Wf6Hs3J"])("%s is one value wherever it stands in a sentence", (key) => {
+  expect(values(["", ".", ", and", "?", "!", ").", ":"].map((end) => `Set API_TOKEN=${key}${end}`))).toEqual([key]);
+});
+
+test("neither placeholders nor repeats use up a text's limit", () => {
+  const noise = "DB_PASSWORD=changeme1\nDB_PASSWORD=plum42orchard\n".repeat(1001);
+  expect(find(noise + GITHUB).map(({ value }) => value)).toEqual(["plum42orchard", GITHUB]);
 });
 
 test("a private key is one value whatever ends or starts its lines, and if its end is cut off", () => {
