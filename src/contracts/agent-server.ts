@@ -4,6 +4,9 @@
 export const SERVER_KINDS = ["url", "script", "image", "program", "unknown"] as const;
 export type ServerKind = (typeof SERVER_KINDS)[number];
 
+/** How the ID of a server that is no package starts. */
+export const SERVER_ID_PREFIX = "service:mcp:";
+
 /** Stands in a list of versions for a package that is not pinned. */
 export const UNKNOWN_VERSION = "unknown";
 

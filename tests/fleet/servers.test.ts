@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { localOntology } from "../../src/app/ontology.ts";
 import { createRunner } from "../../src/app/runner/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
@@ -100,4 +101,47 @@ test.each([
     });
   expect(check({ name: "notes", aliases: ["notes"] })).not.toThrow();
   expect(check(fields)).toThrow("hosted allowlist");
+});
+
+test("a machine cannot move or withdraw another's links to a server, and a merge shuts no machine out", async () => {
+  const { url } = await launch();
+  const edge = createClient({ url, tokens: TOKENS });
+  const servers = { db: run("node /srv/db.js"), wiki: { url: "https://mcp.example.com/mcp" } };
+  using alpha = withServers(servers);
+  using beta = withServers(servers);
+  alpha.use(crypto.randomUUID(), "db");
+  await report(alpha, url, `alpha:${MACHINE_TOKENS.alpha}`);
+  const [[db], [wiki]] = [await alpha.where("db"), await alpha.where("wiki")];
+  const before = await locateServer(edge, "db");
+  const sync = (bridge, source, records) =>
+    createClient({ url, tokens: { bridge } }).sync({
+      ...{ schema_version: SCHEMA_VERSION, workspace: "default", source, entities: [], relationships: [] },
+      ...records,
+    });
+  const merges = [{ from: db.id, into: wiki.id }];
+  const withdrawals = [{ type: "RUNS_ON_ASSET", from: db.id, to: db.machines[0].id }];
+  const entities = [{ id: wiki.id, type: "service", aliases: [db.id] }];
+  for (const source of ["runner:beta", "other"])
+    for (const records of [{ merges }, { withdrawals }, { entities }])
+      await expect(sync(MACHINE_TOKENS.beta, source, records)).rejects.toThrow(/another machine|allowlist/);
+  await localOntology(alpha).merge(merges[0], { actor: "ann" });
+  await report(alpha, url, `alpha:${MACHINE_TOKENS.alpha}`);
+  expect(await locateServer(edge, "db")).toEqual(before);
+
+  await sync(TOKENS.bridge, "analyst", { merges });
+  await report(beta, url, `beta:${MACHINE_TOKENS.beta}`);
+  expect((await locateServer(edge, "db")).servers).toMatchObject([
+    { id: wiki.id, machines: [{ name: "alpha" }, { name: "beta" }] },
+  ]);
+});
+
+test("an edge that knows no calls to servers has no server, and gives no error", async () => {
+  const { url, traffic, edge } = await newFleet();
+  using pc = withServers({ notes: run("npx notes-mcp") });
+  traffic.fault = onlyAt("/heartbeats", async (_, forward) =>
+    Response.json({ ...(await (await forward()).json()), accepts_servers: undefined }),
+  );
+  await report(pc, url, `m1:${TOKENS.bridge}`);
+  const neighbors = (id, { type }) => edge.neighbors(id, { type: type.replace("CALLED", "UNHEARD_OF") });
+  expect(await locateServer({ ...edge, neighbors }, "notes-mcp")).toEqual({ servers: [], truncated: false });
 });

@@ -1,6 +1,6 @@
 /** Finds and replaces the IDs that a sync body names. */
 import { ProblemError } from "../../base/mod.ts";
-import type { SyncBody } from "../../contracts/mod.ts";
+import { SERVER_ID_PREFIX, type SyncBody } from "../../contracts/mod.ts";
 import { findRecordByKey, isSharedType, type ParsedId, parseId, runnerSource } from "../../ontology/mod.ts";
 import type { TokenScope } from "./context.ts";
 import { ASSET_PREFIX } from "./owners.ts";
@@ -55,7 +55,10 @@ export function findIdReferences(body: SyncBody, scope: TokenScope, localSource:
   function add(text: string, path: string, source = body.source): void {
     if (!parsed.has(text)) parsed.set(text, parseUnsharedId(text));
     const id = parsed.get(text);
-    if (id) references.push({ ...id, path, byRunner: source === ownSource });
+    if (!id) return;
+    if (!id.id.startsWith(SERVER_ID_PREFIX)) references.push({ ...id, path, byRunner: source === ownSource });
+    // Any machine may have a server, but none may move the other machines' links to another.
+    else if (/^\/merges\/|\/aliases\//.test(path)) throw wrongMachineError(scope, path);
   }
 
   checkSource(body.source, "");

@@ -103,7 +103,8 @@ function buildEvent(record: EventInput): EventInput | RejectedField {
 }
 
 function buildMerge({ from, into, observed_at }: MergeInput): MergeInput | RejectedField {
-  if (!hostedType(from)) return "from";
+  // Merging two MCP servers would change what other machines are shown to have.
+  if (!hostedType(from) || hostedType(from) === "service") return "from";
   return into === null || hostedType(into) ? { from, into, observed_at } : "into";
 }
 

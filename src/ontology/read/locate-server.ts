@@ -1,5 +1,5 @@
 /** Which machines have an MCP server, and which sessions called it. It asks a reader, so any edge can answer. */
-import { badParameter, compareText, listOf } from "../../base/mod.ts";
+import { badParameter, compareText, listOf, ProblemError } from "../../base/mod.ts";
 import {
   type Entity,
   type LocatedServer,
@@ -7,6 +7,7 @@ import {
   ONTOLOGY_LIMITS,
   type OntologyReader,
   type Relationship,
+  SERVER_ID_PREFIX,
   SERVER_KINDS,
   type ServerLocations,
   type ServerMachine,
@@ -30,7 +31,7 @@ function isNamed({ id, name, aliases }: Entity, text: string): boolean {
 /** A lockfile's packages have no aliases, which keeps a short text from costing a request for each. */
 function mayBeServer(entity: Entity, text: string): boolean {
   const { id, type, aliases } = entity;
-  if (type === "service") return id.startsWith("service:mcp:");
+  if (type === "service") return id.startsWith(SERVER_ID_PREFIX);
   return aliases.length > 0 || isNamed(entity, text) || text.startsWith("pkg:");
 }
 
@@ -73,11 +74,21 @@ function toSession({ from, source, properties, first_seen, last_seen }: Relation
   };
 }
 
+async function findCallers(reader: OntologyReader, id: string): Promise<Omit<Neighbors, "root" | "nodes">> {
+  try {
+    return await reader.neighbors(id, { type: "RUN_CALLED_SERVER" });
+  } catch (error) {
+    const isTooOld = error instanceof ProblemError && error.code === "unknown_relationship_type";
+    if (isTooOld) return { relationships: [], truncated: false };
+    throw error;
+  }
+}
+
 /** Two walks, so that many sessions cannot crowd out the machines. */
 async function locate(reader: OntologyReader, entity: Entity): Promise<LocatedServer & { truncated: boolean }> {
   const { id, name, properties } = entity;
   const hosts = await reader.neighbors(id, { type: "RUNS_ON_ASSET" });
-  const callers = await reader.neighbors(id, { type: "RUN_CALLED_SERVER" });
+  const callers = await findCallers(reader, id);
   const target = properties.target ?? properties.domain;
   return {
     id,

@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import { basename, isAbsolute, join, normalize } from "node:path";
 import type { tables } from "../../../db/mod.ts";
 import { sha256 } from "../../base/hash/mod.ts";
-import type { ServerKind } from "../../contracts/mod.ts";
+import { SERVER_ID_PREFIX, type ServerKind } from "../../contracts/mod.ts";
 import { findContainerImage } from "../../detection/analyser/mod.ts";
 import type { ConfiguredItemRow } from "../../findings/mod.ts";
 import { findPluginPackage, findServerPackage, type ServerPackage } from "./server-package.ts";
@@ -28,7 +28,7 @@ const HOME = /^(?:~|\$HOME|\$\{(?:HOME|userHome|env:HOME)\})(?=\/)/;
 const TRANSPORT_PATH = /(?:\/(?:mcp|sse))?\/*$/;
 
 export function serviceId(...parts: string[]): string {
-  return `service:mcp:${sha256(parts.join("\n"), 16)}`;
+  return SERVER_ID_PREFIX + sha256(parts.join("\n"), 16);
 }
 
 /** Without its credentials and query, which differ between users of one server. */
