@@ -11,12 +11,14 @@ export const agentServers = sqliteTable(
     item: text().notNull(),
     /** The ID in the ontology of its package, or else of its service. */
     entity: text().notNull(),
-    /** A `launcher` is a package that only starts the server or connects to it. The server has a row too. */
+    /** A `launcher` is a package that only starts the server, connects to it or comes with it. The server has a row too. */
     kind: text().$type<ServerKind | "package" | "launcher">().notNull(),
     /** A service's URL, script, image or program. */
     target: text(),
     /** A package's, if it is pinned. */
     version: text(),
+    /** The range or tag of a package that is not. */
+    wanted: text(),
     enabled: integer({ mode: "boolean" }).notNull(),
     validFrom: integer().notNull(),
     lastSeen: integer().notNull(),

@@ -43,6 +43,7 @@ CREATE TABLE `agent_servers` (
 	`kind` text NOT NULL,
 	`target` text,
 	`version` text,
+	`wanted` text,
 	`enabled` integer NOT NULL,
 	`valid_from` integer NOT NULL,
 	`last_seen` integer NOT NULL,

@@ -12,7 +12,7 @@ export const TEXT_COLUMNS: Record<string, Record<string, Format>> = {
   events: { tool: "tool", summary: "text", reason: "text", locator: "name", effects: "json" },
   evidence: { tool: "tool", summary: "text", reason: "text", locator: "name" },
   installs: { wanted: "text", tool: "tool", summary: "text", locator: "name" },
-  agent_servers: { target: "text" },
+  agent_servers: { target: "text", wanted: "text" },
   server_calls: { unknown_name: "name" },
   analyser_memories: { memory: "json" },
   detector_states: { state: "json" },

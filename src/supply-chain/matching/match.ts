@@ -5,7 +5,7 @@ import { emptyBreakdown } from "../../findings/mod.ts";
 import { rateStoredAdvisories, respellStoredPackages } from "../advisories/mod.ts";
 import { countNewCalls, recordServers } from "../servers/mod.ts";
 import { saveInstalls } from "./installs.ts";
-import { queueChangedPackages, takeQueued } from "./queue.ts";
+import { queueChangedPackages, queuePackage, takeQueued } from "./queue.ts";
 import { reconcile } from "./reconcile.ts";
 
 const SESSIONS_PER_BATCH = 100;
@@ -49,8 +49,10 @@ function matchNext(store: Store, matched: MatchResult, { run, onCaughtUp }: Matc
   respellStoredPackages(store);
   const next = takeQueued(store);
   if (next.length === 0) {
-    recordServers(store);
-    if (saveNewInstalls(store) || countNewCalls(store) || queueChangedPackages(store)) return true;
+    const unpinned = recordServers(store);
+    for (const named of unpinned) queuePackage(store, named);
+    if (unpinned.length > 0 || saveNewInstalls(store) || countNewCalls(store) || queueChangedPackages(store))
+      return true;
     onCaughtUp?.(store, readNumber(store, "matched_revision"));
     writeMeta(store, "matched_revision", readNumber(store, "revision"));
     return false;

@@ -10,7 +10,7 @@ import type { RaisedEvidence } from "../../findings/mod.ts";
 import { type AdvisoryPackage, packageId } from "../advisories/mod.ts";
 import { AGENT_SETTINGS } from "../inventory/mod.ts";
 
-const { assets, dependencies, installs, manifests, sessions } = tables;
+const { agentServers, assets, dependencies, installs, manifests, sessions } = tables;
 
 /** An install whose version is not known. */
 export interface UnpinnedInstall {
@@ -48,6 +48,13 @@ const statements = perStore(({ db }) => {
       .where(and(eq(dependencies.ecosystem, ecosystem), eq(dependencies.name, name), isNull(dependencies.validTo)))
       .orderBy(manifests.id)
       .prepare(),
+    selectRanges: db
+      .selectDistinct({ wanted: agentServers.wanted })
+      .from(agentServers)
+      .where(
+        and(eq(agentServers.entity, sql.placeholder("id")), isNull(agentServers.version), isNull(agentServers.validTo)),
+      )
+      .prepare(),
     selectInstalls: db
       .select({
         ...{ version, id: installs.eventId, time, wanted, maybeLocal, outcome, tool, summary, locator },
@@ -65,7 +72,7 @@ type DependencyRow = ReturnType<ReturnType<typeof statements>["selectDependencie
 
 export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[] {
   const machine = `asset:edge:${readMeta(store, "asset_key")}`;
-  const { selectDependencies, selectInstalls } = statements(store);
+  const { selectDependencies, selectInstalls, selectRanges } = statements(store);
   const [listed, installed] = [selectDependencies.all({ ...named }), selectInstalls.all({ ...named })];
   const usages: PackageUsage[] = [];
   for (const [version, rows] of Map.groupBy(listed, (row) => row.version)) {
@@ -77,7 +84,9 @@ export function findUsages(store: Store, named: AdvisoryPackage): PackageUsage[]
       ...named,
       version,
       session: undefined,
-      installs: floating.map((time) => ({ time, wanted: null })),
+      installs: floating.flatMap((time) =>
+        selectRanges.all({ id: packageId({ ...named, version }) }).map(({ wanted }) => ({ time, wanted })),
+      ),
       floatingSince: floating.length > 0 ? Math.min(...floating) : undefined,
       evidence,
       places: [...new Set(places)],

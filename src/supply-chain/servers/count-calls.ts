@@ -7,6 +7,8 @@ import { serviceId } from "./identity.ts";
 const { agentServers, configuredItems, serverCalls, sessions } = tables;
 
 const SESSIONS_PER_BATCH = 100;
+/** An agent can make up any number of names, and each would be kept for as long as its session. */
+const MAX_UNKNOWN_SERVERS = 20;
 
 // Plain SQL, because every scan runs it over all the calls of each session that it changed.
 const SELECT_CALLS = `
@@ -39,7 +41,7 @@ function serversAt(servers: Server[], time: number): Server[] {
   return nearest.map((row) => ({ ...row, enabled: row.enabled && time < (row.validTo ?? Infinity) }));
 }
 
-/** A server behind a launcher gives two targets. */
+/** A server's launchers are targets too. */
 function findTargets(store: Store, session: Session, servers: Server[], { tool, time }: Call): Target[] {
   const candidates = serversAt(servers, time);
   const called = findCalledServer(candidates, { ...session, tool });
@@ -72,6 +74,12 @@ function saveCalls(store: Store, session: Session): void {
   if (calls.length === 0) return;
   const tallies = tallyCalls(store, session, calls);
   const stored = store.db.select().from(serverCalls).where(eq(serverCalls.sessionId, session.id)).all();
+  const unknown = new Set(stored.filter(({ unknownName }) => unknownName !== null).map(({ entity }) => entity));
+  for (const { entity, unknownName } of tallies.values()) {
+    if (unknownName === null || unknown.has(entity)) continue;
+    if (unknown.size < MAX_UNKNOWN_SERVERS) unknown.add(entity);
+    else tallies.delete(entity);
+  }
   for (const { sessionId: _session, revision: _revision, ...old } of stored) {
     const found = tallies.get(old.entity) ?? { ...old, calls: 0 };
     // If retention has removed its first call, then counting again would lose calls.

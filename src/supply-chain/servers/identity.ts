@@ -6,9 +6,12 @@ import { sha256 } from "../../base/hash/mod.ts";
 import { SERVER_ID_PREFIX, type ServerKind } from "../../contracts/mod.ts";
 import { findContainerImage } from "../../detection/analyser/mod.ts";
 import type { ConfiguredItemRow } from "../../findings/mod.ts";
-import { findPluginPackage, findServerPackage, type ServerPackage } from "./server-package.ts";
+import { findPluginPackage, findServerPackages, type ServerPackage } from "./server-package.ts";
 
-export type Identity = Pick<typeof tables.agentServers.$inferSelect, "entity" | "kind" | "target" | "version">;
+export type Identity = Pick<
+  typeof tables.agentServers.$inferSelect,
+  "entity" | "kind" | "target" | "version" | "wanted"
+>;
 type Item = Pick<ConfiguredItemRow, "kind" | "home" | "project" | "command" | "argv" | "url" | "version">;
 
 interface Service {
@@ -69,8 +72,8 @@ function runBy(item: Item, argv: string[], launcher?: string): Service {
   return { kind: "program", target: [basename(program), ...words].join(" ") };
 }
 
-function ofPackage({ ecosystem, name, version }: ServerPackage, kind: Identity["kind"] = "package"): Identity {
-  return { entity: `pkg:${ecosystem}:${name}`, kind, target: null, version };
+function ofPackage({ ecosystem, name, version, wanted }: ServerPackage, kind: Identity["kind"] = "package"): Identity {
+  return { entity: `pkg:${ecosystem}:${name}`, kind, target: null, version, wanted };
 }
 
 /** The version that is installed stands in for a pin. */
@@ -81,14 +84,19 @@ function identifyPlugin({ command, version }: Item): Identity[] {
   return [ofPackage(installed ?? named)];
 }
 
-/** Two for a server behind a launcher, and none for a skill, a hook or a plugin that is no package. */
+/** The server, then the packages that come with it. None for a skill, a hook or a plugin that is no package. */
 export function identify(item: Item, assetKey: string): Identity[] {
   if (item.kind === "plugin") return identifyPlugin(item);
   const argv = item.argv ?? [];
   if (item.kind !== "mcp_server" || (argv.length === 0 && !item.url)) return [];
-  const named = argv.length > 0 ? findServerPackage(argv) : undefined;
-  if (named && !LAUNCHERS.includes(named.name)) return [ofPackage(named)];
-  const { kind, target, isLocal } = argv.length > 0 ? runBy(item, argv, named?.name) : atUrl(item.url ?? "");
-  const service: Identity = { entity: serviceId(kind, target, isLocal ? assetKey : ""), kind, target, version: null };
-  return named ? [service, ofPackage(named, "launcher")] : [service];
+  const { main, others } = argv.length > 0 ? findServerPackages(argv) : { main: undefined, others: [] };
+  const launchers = others.map((other) => ofPackage(other, "launcher"));
+  if (main && !LAUNCHERS.includes(main.name)) return [ofPackage(main), ...launchers];
+  const { kind, target, isLocal } = argv.length > 0 ? runBy(item, argv, main?.name) : atUrl(item.url ?? "");
+  const entity = serviceId(kind, target, isLocal ? assetKey : "");
+  return [
+    { entity, kind, target, version: null, wanted: null },
+    ...(main ? [ofPackage(main, "launcher")] : []),
+    ...launchers,
+  ];
 }

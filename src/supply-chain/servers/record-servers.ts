@@ -5,6 +5,7 @@ import { incrementCounter, readMeta, readNumber, type Store, tables, writeMeta }
 import { DAY_MS } from "../../base/mod.ts";
 import { type ConfiguredItemRow, listConfiguredItems } from "../../findings/mod.ts";
 import { idKey } from "../../ontology/mod.ts";
+import type { AdvisoryPackage } from "../advisories/mod.ts";
 import { AGENT_SETTINGS, closeManifest, needsRenewal, recordInventory } from "../inventory/mod.ts";
 import { recountCallsSince } from "./count-calls.ts";
 import { type Identity, identify } from "./identity.ts";
@@ -38,8 +39,8 @@ function changeTime(file: string | undefined, now: number): number {
   }
 }
 
-function isRowOf(row: ServerRow, { item, entity, version }: Server): boolean {
-  return row.item === item.id && row.entity === entity && row.version === version;
+function isRowOf(row: ServerRow, { item, entity, version, wanted }: Server): boolean {
+  return row.item === item.id && row.entity === entity && row.version === version && row.wanted === wanted;
 }
 
 function saveServers(store: Store, servers: Server[], now: number): void {
@@ -76,6 +77,10 @@ function saveServers(store: Store, servers: Server[], now: number): void {
   if (changes.length > 0) recountCallsSince(store, Math.min(...changes));
 }
 
+function packageOf({ entity }: Server): AdvisoryPackage {
+  return { ecosystem: entity.split(":")[1] ?? "", name: idKey(entity) };
+}
+
 /** Each settings file that names a package is a manifest. */
 function saveManifests(store: Store, servers: Server[], now: number): void {
   const packaged = servers.filter(({ entity }) => entity.startsWith("pkg:"));
@@ -83,12 +88,7 @@ function saveManifests(store: Store, servers: Server[], now: number): void {
   const read = Array.from(byFile, ([path, own]) => ({
     path,
     format: AGENT_SETTINGS,
-    packages: own.map(({ entity, version }) => ({
-      ecosystem: entity.split(":")[1] ?? "",
-      name: idKey(entity),
-      version: version ?? undefined,
-      direct: true,
-    })),
+    packages: own.map((server) => ({ ...packageOf(server), version: server.version ?? undefined, direct: true })),
   }));
   if (read.length > 0) recordInventory(store, read, { now });
   const open = and(eq(manifests.format, AGENT_SETTINGS), isNull(manifests.validTo));
@@ -96,10 +96,10 @@ function saveManifests(store: Store, servers: Server[], now: number): void {
     if (!byFile.has(row.path)) closeManifest(store, row, now);
 }
 
-/** Call it inside `store.write`. */
-export function recordServers(store: Store): void {
+/** Returns the unpinned packages, whose range may have changed unseen by the inventory. Call it inside `store.write`. */
+export function recordServers(store: Store): AdvisoryPackage[] {
   const [revision, now] = [findDueRevision(store), Date.now()];
-  if (revision === undefined) return;
+  if (revision === undefined) return [];
   const assetKey = readMeta(store, "asset_key") ?? "";
   const servers = listConfiguredItems(store).flatMap((item) =>
     identify(item, assetKey).map((identity) => ({ ...identity, item })),
@@ -107,4 +107,5 @@ export function recordServers(store: Store): void {
   saveManifests(store, servers, now);
   writeMeta(store, "servers_revision", revision);
   saveServers(store, servers, now);
+  return servers.filter(({ target, version }) => target === null && version === null).map(packageOf);
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { findPluginPackage, findServerPackage } from "../../../src/supply-chain/mod.ts";
+import { findServerPackages } from "../../../src/supply-chain/servers/server-package.ts";
 
 const spell = (found) => found && `${found.ecosystem}:${found.name}@${found.version}`;
 
@@ -25,6 +26,12 @@ test.each([
   ["uvx --from notes-mcp[cli]==0.6.2 --with rich notes", "pypi:notes-mcp@0.6.2"],
   ["uv --quiet tool run notes-mcp>=0.6", "pypi:notes-mcp@null"],
   ["pipx run --spec notes-mcp==0.6.2 notes", "pypi:notes-mcp@0.6.2"],
+  ["npx -y notes@npm:@acme/notes-mcp@1.2.3", "npm:@acme/notes-mcp@1.2.3"],
+  ["op run -- npx -y notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["wsl.exe -d Ubuntu npx -y notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["docker run -i --rm node:22 npx -y notes-mcp@1.2.3", "npm:notes-mcp@1.2.3"],
+  ["npx shell-mcp --allow npx git", "npm:shell-mcp@null"],
+  ["node /srv/shell.js --allow npx git", undefined],
   ["node /srv/notes/index.js", undefined],
   ["npx -y ./notes", undefined],
   ["npx -y github:acme/notes", undefined],
@@ -34,6 +41,23 @@ test.each([
   ["", undefined],
 ])("the package of %s", (line, expected) => {
   expect(spell(findServerPackage(line.split(" ")))).toBe(expected);
+});
+
+test.each([
+  ["npx -p @acme/notes@1.2.3 -p zod@3.0.0 notes", "npm:@acme/notes@1.2.3", ["npm:zod@3.0.0"]],
+  [
+    "uvx --with rich==1.0,httpx[a,b]>=1,<2 -w six notes",
+    "pypi:notes@null",
+    ["pypi:rich@1.0", "pypi:httpx@null", "pypi:six@null"],
+  ],
+  ["uvx --with rich==1.0 --from /srv/notes notes", undefined, ["pypi:rich@1.0"]],
+  ["npx dotenv-cli -e .env -- npx notes@1.2.3", "npm:notes@1.2.3", ["npm:dotenv-cli@null"]],
+  ["npx supergateway --stdio uvx+notes==1.0 --port 80", "pypi:notes@1.0", ["npm:supergateway@null"]],
+  ["uvx mcp-proxy --port 80 uvx notes==1.0", "pypi:notes@1.0", ["pypi:mcp-proxy@null"]],
+  ["mise exec -- npx notes@1.2.3", "npm:notes@1.2.3", []],
+])("all the packages of %s", (line, expected, rest) => {
+  const { main, others } = findServerPackages(line.split(" ").map((word) => word.replace("+", " ")));
+  expect([spell(main), others.map(spell)]).toEqual([expected, rest]);
 });
 
 test("a command inside a shell's argument is followed", () => {

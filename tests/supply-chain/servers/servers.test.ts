@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { readNumber } from "../../../db/mod.ts";
 import { backfillOntology } from "../../../src/app/backfill.ts";
 import { localOntology } from "../../../src/app/ontology.ts";
 import { DAY_MS } from "../../../src/base/mod.ts";
@@ -77,6 +78,51 @@ test("a server that is not pinned is a possible match", async () => {
     "Possible match: d-mcp is not pinned (malicious releases: MAL-2024-2) HIGH",
   ]);
   expect((await pc.where("a"))[0].machines[0].versions).toEqual(["unknown"]);
+});
+
+test("a range that leaves out the fix is not taken to be fixed", async () => {
+  using pc = withServers({});
+  await publish(pc.store, flaw());
+  const seen = [];
+  for (const range of ["~1.2.0", "^1.2.0", "0", "latest"]) {
+    pc.configure({ notes: run(`npx notes-mcp@${range}`) });
+    await pc.scan();
+    seen.push(packageFindings(pc.store).flatMap(({ status, severity }) => (status === "open" ? [severity] : [])));
+  }
+  expect(seen).toEqual([["MEDIUM"], ["INFO"], ["MEDIUM"], ["INFO"]]);
+});
+
+test("a package that comes with a server is matched too, until its advisory is withdrawn", async () => {
+  using pc = withServers({ mail: run("npx -p notes-mcp@1.2.3 -p mail-mcp mail") });
+  await pc.scan();
+  await publish(pc.store, flaw());
+  expect(onlyFinding(pc.store)).toMatchObject({ status: "open", severity: "HIGH" });
+  expect(await pc.where("mail")).toMatchObject([{ id: "pkg:npm:mail-mcp" }]);
+  const later = "2099-01-01T00:00:00Z";
+  await publish(pc.store, { ...flaw(), modified: later, withdrawn: later });
+  expect(onlyFinding(pc.store).status).toBe("closed");
+});
+
+test("a session that makes up names keeps only its first 20, and all its calls to a configured server", async () => {
+  using pc = withServers(PINNED);
+  for (const round of [0, 30]) {
+    for (let n = round; n < round + 30; n++) pc.use("one", `made${n}`, LONG_AGO + n);
+    pc.use("one", "notes", LONG_AGO + round + 29);
+    await pc.scan();
+    pc.store.sqlite.run("DELETE FROM events");
+  }
+  expect(await pc.where("made")).toHaveLength(20);
+  expect(callers((await pc.where("notes"))[0])).toEqual(["one 2"]);
+});
+
+test("a scan with nothing new changes no record", async () => {
+  using pc = withServers({ ...PINNED, mail: run("npx mail-mcp"), local: run("node /srv/local.js") });
+  for (const name of ["mail", "other"]) pc.use("one", name);
+  await publish(pc.store, flaw());
+  await pc.scan();
+  const revision = readNumber(pc.store, "revision");
+  await pc.scan();
+  expect(readNumber(pc.store, "revision")).toBe(revision);
 });
 
 test("a server's nearest neighbours are its machine and its callers, also after a backfill", async () => {

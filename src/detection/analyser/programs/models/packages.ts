@@ -11,7 +11,7 @@ import { type Call, type CallSite, emit, type ProgramModel, type ProgramModels, 
 import { findImitatedPackage } from "../../typosquatting.ts";
 import { anyHasClass, isKnown, UNKNOWN } from "../../value-taint.ts";
 import { wordSet } from "../../word-lists.ts";
-import { flagValue, flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
+import { flagValues, hasFlag, type ParsedArgs, parseArgs } from "../args.ts";
 import { javascript } from "./interpreters.ts";
 import { publishPackage } from "./publishing.ts";
 import { noteScaffold } from "./scaffolds.ts";
@@ -31,6 +31,8 @@ const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
 const ESSENTIAL_PACKAGE =
   /^(?:libc6|glibc|musl|systemd|coreutils|bash|apt|dpkg|rpm|dnf|yum|sudo|openssh-server|network-manager|python3(?:-minimal)?|linux-image-(?:generic|amd64)|linux-image-?)\*?$/;
 const REQUIREMENT = /^(\w[\w.-]*)(?:\[[^\]]*\])?(?:(?:===?|@)(.+)|([<>~!].*))?$/;
+/** A comma that is neither between extras nor within a range. */
+const NEXT_REQUIREMENT = /,(?=\s*[a-z])(?![\w ,-]{0,200}\])/i;
 
 type Ecosystem = "npm" | "pypi" | "cargo" | "gem" | "golang" | "composer" | "system" | "skill" | "plugin";
 
@@ -68,8 +70,10 @@ function parseSpec(ecosystem: Ecosystem, spec: string): Pick<Package, "name" | "
   if (url !== undefined || spec.startsWith("git@")) return { name: url ?? spec };
   if (/^(?:github|gitlab):/.test(spec)) return { name: `https://${spec.replace(":", ".com/")}` };
   if (ecosystem !== "pypi") {
-    const at = spec.lastIndexOf("@");
-    return at > 0 ? { name: spec.slice(0, at), version: spec.slice(at + 1) } : { name: spec };
+    // `alias@npm:real@1.0.0` installs `real`.
+    const real = spec.replace(/^(?:@?[^@]+@)?npm:/, "");
+    const at = real.lastIndexOf("@");
+    return at > 0 ? { name: real.slice(0, at), version: real.slice(at + 1) } : { name: real };
   }
   const [, name, pinned, range] = REQUIREMENT.exec(spec.replace(/;.*/s, "").replace(/\s+/g, "")) ?? [];
   return name === undefined || spec.endsWith(".whl")
@@ -108,23 +112,25 @@ function installer(ecosystem: Ecosystem, verbs: RegExp): ProgramModel {
   };
 }
 
-/** `npx` and its like: fetch a package if need be, then run it. */
+/** `npx` and its like: fetch packages if need be, then run one, whose effect comes last. */
 function packageRunner(ecosystem: Ecosystem): ProgramModel {
   return (call) => {
     const args = parseArgs(call.args, RUNNER_VALUE_FLAGS, { stopAtOperand: true });
     const [spec, ...rest] = args.operands;
     if (spec === undefined) return UNKNOWN;
+    const parse = (text: string): Pick<Package, "name" | "version"> => parseSpec(ecosystem, text);
+    const command = parse(spec);
     // To uv, `-p` is the version of Python.
-    const named = flagValue(args, ecosystem === "npm" ? "-p --package" : "--from --spec");
-    const { name, version } = parseSpec(ecosystem, named ?? spec);
-    install(call, {
-      ecosystem,
-      name,
-      version,
-      origin: findCustomRegistry({ ...call, args: call.args.slice(0, call.args.indexOf(spec)) }),
-    });
-    noteScaffold(call, name, rest);
-    return runWrapped(call, [parseSpec(ecosystem, spec).name, ...rest]);
+    const named = flagValues(args, ecosystem === "npm" ? "-p --package" : "--from --spec").map(parse);
+    const main = named.find(({ name }) => name.split("/").at(-1) === command.name) ?? named.at(-1) ?? command;
+    const added =
+      ecosystem === "pypi" ? flagValues(args, "-w --with").flatMap((list) => list.split(NEXT_REQUIREMENT)) : [];
+    const origin = findCustomRegistry({ ...call, args: call.args.slice(0, call.args.indexOf(spec)) });
+    for (const other of [...added.map(parse), ...named])
+      if (other !== main) install(call, { ecosystem, origin, ...other });
+    install(call, { ecosystem, origin, ...main });
+    noteScaffold(call, main.name, rest);
+    return runWrapped(call, [command.name, ...rest]);
   };
 }
 
