@@ -75,3 +75,14 @@ test("a risk's next step is proposed, and opens as an action", async () => {
   expect(await page.locator(".page").textContent()).toContain("@example/markdown@2.0.4");
   expect(tab.problems).toEqual([]);
 });
+
+test("a machine lists its MCP servers, and one that is no package is called one", async () => {
+  await using tab = await open(await demo(), "/assets");
+  const { page } = tab;
+  await page.getByRole("row", { name: "This machine" }).getByRole("link").first().click();
+  const servers = page.getByRole("table", { name: "MCP servers and plugins" });
+  await servers.getByRole("row", { name: "example-docs-mcp 1.3.0 docs Codex" }).waitFor();
+  await servers.getByRole("link", { name: "tracker" }).click();
+  await graphNode(page, "MCP server tracker").waitFor();
+  expect(tab.problems).toEqual([]);
+});

@@ -19,6 +19,7 @@ import { StatCards } from "../ui/property-list.tsx";
 import { type Column, Pager, Table } from "../ui/table.tsx";
 import { Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
+import { AssetServers } from "./asset-servers.tsx";
 import { settingStats } from "./asset-settings.tsx";
 import { ASSETS_PARENT } from "./breadcrumb.ts";
 import { OpenFindings, SeverityCounts } from "./open-findings.tsx";
@@ -163,6 +164,7 @@ export function CoreAssetPage({ id }: { id: string }): JSX.Element {
                   <TextList items={asset.not_read.map(({ locator, reason }) => `${locator}: ${reason}`)} />
                 </Section>
               )}
+              <AssetServers id={asset.id} />
               <InstalledPackages asset={asset} />
             </>
           );

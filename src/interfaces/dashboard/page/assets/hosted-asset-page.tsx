@@ -20,6 +20,7 @@ import { Notice } from "../ui/notice.tsx";
 import { StatCards } from "../ui/property-list.tsx";
 import { type Column, Pager, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
+import { AssetServers } from "./asset-servers.tsx";
 import { settingStats } from "./asset-settings.tsx";
 import { ASSETS_PARENT } from "./breadcrumb.ts";
 import { LastHeartbeat } from "./hosted-assets-page.tsx";
@@ -124,6 +125,7 @@ function HostedAssetBody({ view: { entity, provenance } }: { view: EntityView })
           <Link to={pageUrl.object(entity.id)}>Its lineage</Link> shows any findings that are linked to it.
         </Notice>
       )}
+      <AssetServers id={entity.id} />
       <InstalledPackages id={entity.id} />
     </>
   );

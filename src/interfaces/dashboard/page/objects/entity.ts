@@ -1,5 +1,6 @@
 /** An entity's display type, and the page of the record behind it. */
 
+import { SERVER_ID_PREFIX } from "../../../../contracts/agent-server.ts";
 import type { EntityType } from "../../../../contracts/mod.ts";
 import { RUNTIME_NAMES } from "../../../../contracts/runtime-names.ts";
 import { pageUrl } from "../data/page-urls.ts";
@@ -28,6 +29,10 @@ const RECORD_PAGES: [id: RegExp, page: (key: string) => string, existsOnEdge: bo
 
 export function typeName(type: EntityType): string {
   return TYPE_NAMES[type] ?? humanize(type);
+}
+
+export function entityTypeName({ id, type }: { id: string; type: EntityType }): string {
+  return id.startsWith(SERVER_ID_PREFIX) ? "MCP server" : typeName(type);
 }
 
 export function findRecordPageUrl(id: string, isEdge: boolean): string | undefined {

@@ -11,7 +11,7 @@ import { Link } from "../ui/link.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { StateTag, Tag } from "../ui/tags.tsx";
-import { findRecordPageUrl, typeName } from "./entity.ts";
+import { entityTypeName, findRecordPageUrl, typeName } from "./entity.ts";
 import { EntitySeverity } from "./entity-severity.tsx";
 import { LineageGraph } from "./lineage/lineage-graph.tsx";
 import { ObjectProperties } from "./object-properties.tsx";
@@ -92,7 +92,7 @@ export function ObjectPage({ id }: { id: string }): JSX.Element {
   const recordPage = entity && findRecordPageUrl(entity.id, isEdge);
   const subtitle = entity && (
     <>
-      <Tag>{typeName(entity.type)}</Tag>
+      <Tag>{entityTypeName(entity)}</Tag>
       <EntitySeverity entity={entity} />
       {entity.freshness.state !== "fresh" && <StateTag state={entity.freshness.state} />}
       <code>{visible(entity.id)}</code>

@@ -12,12 +12,12 @@ import { ObjectLink } from "../ui/link.tsx";
 import { Loaded } from "../ui/loaded.tsx";
 import { type Column, Pager, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { typeName } from "./entity.ts";
+import { entityTypeName, typeName } from "./entity.ts";
 import { EntitySeverity } from "./entity-severity.tsx";
 
 const COLUMNS: Column<Entity>[] = [
   { name: "Name", kind: "main", cell: ({ id, name }) => <ObjectLink id={id} name={visible(name)} /> },
-  { name: "Type", cell: ({ type }) => typeName(type) },
+  { name: "Type", cell: entityTypeName },
   {
     name: "Severity",
     cell: (entity) => <EntitySeverity entity={entity} />,

@@ -7,7 +7,7 @@ import { humanize } from "../ui/format.ts";
 import { ObjectLink } from "../ui/link.tsx";
 import { ExpandableList } from "../ui/lists.tsx";
 import { Tag } from "../ui/tags.tsx";
-import { typeName } from "./entity.ts";
+import { entityTypeName } from "./entity.ts";
 import { bySeverity, EntitySeverity } from "./entity-severity.tsx";
 
 function renderRow({ entity, relationship }: EntityView["related"][number], phrase: string): JSX.Element {
@@ -16,7 +16,7 @@ function renderRow({ entity, relationship }: EntityView["related"][number], phra
       <ObjectLink id={entity.id} name={visible(entity.name)} />
       {relationship.freshness.state === "expired" && <Tag>Ended</Tag>}
       <EntitySeverity entity={entity} />
-      {typeName(entity.type) !== humanize(phrase) && <span class="muted">{typeName(entity.type)}</span>}
+      {entityTypeName(entity) !== humanize(phrase) && <span class="muted">{entityTypeName(entity)}</span>}
     </li>
   );
 }

@@ -6,7 +6,7 @@ import type { Entity, SearchPage } from "../../../../contracts/mod.ts";
 import { apiGet } from "../data/api.ts";
 import { pageUrl } from "../data/page-urls.ts";
 import { navigate, withQuery } from "../data/url.ts";
-import { typeName } from "../objects/entity.ts";
+import { entityTypeName } from "../objects/entity.ts";
 import { Icon } from "../ui/icon.tsx";
 
 const DEBOUNCE_MS = 100;
@@ -126,7 +126,7 @@ export function GlobalSearch(): JSX.Element {
               }}
             >
               <strong>{visible(entity.name)}</strong>
-              <span class="muted">{typeName(entity.type)}</span>
+              <span class="muted">{entityTypeName(entity)}</span>
               <code class="muted">{visible(entity.id)}</code>
             </div>
           ))}

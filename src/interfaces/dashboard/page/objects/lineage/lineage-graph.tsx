@@ -9,7 +9,7 @@ import { apiGet, entityPath } from "../../data/api.ts";
 import { pageUrl } from "../../data/page-urls.ts";
 import { Link } from "../../ui/link.tsx";
 import { toast, toastError } from "../../ui/toasts.tsx";
-import { typeName } from "../entity.ts";
+import { entityTypeName, typeName } from "../entity.ts";
 import { EntitySeverity } from "../entity-severity.tsx";
 import { buildGraph, type ExpandedState } from "./build-graph.ts";
 import { type Box, layOutGraph } from "./graph-layout.ts";
@@ -105,7 +105,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
             ))}
           </svg>
           {inReadingOrder.map((entity) => {
-            const { id, type, name } = entity;
+            const { id, name } = entity;
 
             const [highlight, unhighlight] = [() => setHighlighted(id), () => setHighlighted(undefined)];
             return (
@@ -117,7 +117,7 @@ export function LineageGraph({ root, lineage }: { root: Entity; lineage: Lineage
                   {...{ onMouseEnter: highlight, onFocus: highlight, onMouseLeave: unhighlight, onBlur: unhighlight }}
                 >
                   <small>
-                    {typeName(type)} <EntitySeverity entity={entity} />
+                    {entityTypeName(entity)} <EntitySeverity entity={entity} />
                   </small>
                   <span>{nodeLabel(entity)}</span>
                 </Link>
