@@ -24,10 +24,21 @@ export interface RollupResult {
   totalNew: number;
 }
 
+const SIEVE_SIZE = 2 ** 18;
+
 /** Pairs of a name's offset and a session that it was seen in. A pair may repeat. */
 type Sightings = Uint32Array;
 
-function addBlock(totals: NameTotals, block: Block, at: number, rollup: Rollup, selection: Selection): Sightings {
+/** Also marks a name as old if this block has it before the time. */
+function addBlock(
+  totals: NameTotals,
+  block: Block,
+  at: number,
+  request: RollupRequest,
+  selection: Selection,
+): Sightings {
+  const { rollup, newSince } = request;
+  const firsts = readColumn(block, "firsts", rollup);
   const [calls, entries] = [readColumn(block, "calls", rollup), readColumn(block, "entries", rollup)];
   const [hashes, sessions] = [readColumn(block, "hashes", rollup), readColumn(block, "sessions")];
   const [{ calls: selected, times }, matched] = [selection, selection.pairs[rollup]];
@@ -35,12 +46,14 @@ function addBlock(totals: NameTotals, block: Block, at: number, rollup: Rollup, 
   const sightings = new Uint32Array(2 * calls.length);
   const { values } = totals;
   let used = 0;
+  totals.prefetch(hashes);
   for (let pair = 0; pair < calls.length; pair++) {
     const call = calls[pair] as number;
     if (!selected[call] || (matched && !matched[pair])) continue;
     const entry = entries[pair] as number;
     if (offsets[entry] === -1) offsets[entry] = totals.add(hashes[entry] as number, at, entry);
     const offset = offsets[entry] as number;
+    if ((firsts[entry] as number) < newSince) values[offset + TOTAL.isOld] = 1;
     const time = times[call] as number;
     const session = sessions[call] as number;
     (values[offset + TOTAL.calls] as number)++;
@@ -55,18 +68,29 @@ function addBlock(totals: NameTotals, block: Block, at: number, rollup: Rollup, 
   return new Uint32Array(sightings.buffer.transfer(used * sightings.BYTES_PER_ELEMENT));
 }
 
-/** Marks the names that any call has before the time, whatever the filter, and returns how many those are. */
+/** Marks the other names that any call has before the time, whatever the filter. Returns how many stay new. */
 function markOld(totals: NameTotals, blocks: Block[], { rollup, newSince }: RollupRequest): number {
+  const { values } = totals;
+  // Most names are marked by now. This fits the processor's cache, and spares looking them up in the totals.
+  const mayBeNew = new Uint8Array(SIEVE_SIZE);
   let count = 0;
+  for (let number = 0; number < totals.size; number++) {
+    const offset = totals.offsetOf(number);
+    if (values[offset + TOTAL.isOld]) continue;
+    mayBeNew[(values[offset + TOTAL.hash] as number) & (SIEVE_SIZE - 1)] = 1;
+    count++;
+  }
   for (const block of eachBlock(blocks)) {
-    if (count === totals.size) break;
+    if (count === 0) break;
     if (block.firstTime >= newSince) continue;
     const [hashes, firsts] = [readColumn(block, "hashes", rollup), readColumn(block, "firsts", rollup)];
     for (let entry = 0; entry < hashes.length; entry++) {
-      const offset = (firsts[entry] as number) < newSince ? totals.find(hashes[entry] as number) : -1;
-      if (offset < 0 || totals.values[offset + TOTAL.isOld]) continue;
-      totals.values[offset + TOTAL.isOld] = 1;
-      count++;
+      const hash = hashes[entry] as number;
+      if (!mayBeNew[hash & (SIEVE_SIZE - 1)] || (firsts[entry] as number) >= newSince) continue;
+      const offset = totals.find(hash);
+      if (offset < 0 || values[offset + TOTAL.isOld]) continue;
+      values[offset + TOTAL.isOld] = 1;
+      count--;
     }
   }
   return count;
@@ -148,11 +172,11 @@ export function rollUp(snapshot: Snapshot, filter: ActivityFilter, request: Roll
   using totals = new NameTotals(hashBytes / Float64Array.BYTES_PER_ELEMENT);
   const sightings = blocks.flatMap((block, at) => {
     const selection = select(block);
-    const found = selection ? [addBlock(totals, block, at, rollup, selection)] : [];
+    const found = selection ? [addBlock(totals, block, at, request, selection)] : [];
     block.release();
     return found;
   });
-  const totalNew = totals.size - markOld(totals, [...new Set([...snapshot.blocks, ...blocks])], request);
+  const totalNew = markOld(totals, [...new Set([...snapshot.blocks, ...blocks])], request);
   const page = choosePage(totals, request);
   const [names, sessions] = [readNames(totals, page, blocks, rollup), countSessions(totals, page, sightings)];
   for (const pairs of sightings) free(pairs);

@@ -82,16 +82,27 @@ function keepWithNames(dimension: Dimension, find: (block: Block) => NameMatch[]
   };
 }
 
-function byName(dimension: Dimension, accepts: (name: string) => boolean): Step {
-  return keepWithNames(dimension, (block) => [
-    { names: new Uint8Array(decodeEntries(readDictionary(block, dimension)).map((name) => Number(accepts(name)))) },
-  ]);
+/** A 1 for each of the block's names that is accepted. */
+function markNames(block: Block, dimension: Dimension, accepts: (name: string) => boolean): Uint8Array {
+  return Uint8Array.from(decodeEntries(readDictionary(block, dimension)), (name) => Number(accepts(name)));
+}
+
+/** A call has exactly one tool and one runtime, so their pairs are in step with the calls. */
+function byOnlyName(dimension: "tools" | "runtimes", typed: string): Step {
+  const wanted = typed.trim().toLowerCase();
+  return (block, { calls }) => {
+    const names = markNames(block, dimension, (name) => name.toLowerCase() === wanted);
+    if (!names.includes(0)) return;
+    const entries = readColumn(block, "entries", dimension);
+    for (let call = 0; call < calls.length; call++) (calls[call] as number) &= names[entries[call] as number] as number;
+  };
 }
 
 function byHost(typed: string): Step {
   const pattern = parseHost(typed);
   if (!pattern) throw badParameter("host", "Expected a host name, an address or a CIDR range");
-  return byName("hosts", createHostMatcher(pattern));
+  const accepts = createHostMatcher(pattern);
+  return keepWithNames("hosts", (block) => [{ names: markNames(block, "hosts", accepts) }]);
 }
 
 function byPath({ store }: Snapshot, patterns: PathPattern[]): Step {
@@ -141,13 +152,12 @@ function blocksOfLoneDecisions({ store, decisions }: Snapshot): Block[] {
 function listSteps(snapshot: Snapshot, filter: ActivityFilter): Step[] {
   const { store, home } = snapshot;
   const { text, host, path, tool, runtime, project, session, guard } = filter;
-  const isNamed = (typed: string) => (name: string) => name.toLowerCase() === typed.trim().toLowerCase();
   const steps: (Step | "" | undefined)[] = [
     session && bySession(findSessionFamily(store, session)),
     project && bySession(findSessionsInProject(store, project, home)),
     guard && byGuard(snapshot.decisions(), guard),
-    runtime && byName("runtimes", isNamed(runtime)),
-    tool && byName("tools", isNamed(tool)),
+    runtime && byOnlyName("runtimes", runtime),
+    tool && byOnlyName("tools", tool),
     host && byHost(host),
     path && byPath(snapshot, parsePath(path, home)),
     text?.trim() ? (block, { calls }) => keepWithText(block, calls, text) : undefined,

@@ -93,8 +93,9 @@ export function keepWithText(block: Block, selected: Uint8Array, text: string): 
     return;
   }
   const [words, counts] = [readColumn(block, "entries", "words"), readColumn(block, "counts", "words")];
-  const starts = listStarts(dictionary);
   const opening = (parts[0] as Part).words;
+  const isSearched = parts.length === 1 && opening.at(-1) !== UNSEARCHED;
+  const starts = isSearched ? new Uint32Array() : listStarts(dictionary);
   for (let call = 0, start = 0; call < counts.length; call++) {
     const end = start + (counts[call] as number);
     let same = 0;
