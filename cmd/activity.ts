@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { type CommandDef, defineCommand, type ParsedArgs } from "citty";
+import type { Store } from "../db/mod.ts";
 import {
   type ActivityFilter,
   checkIndicators,
@@ -10,8 +11,8 @@ import {
 import { cannotRead, readTextFile } from "../src/base/files/mod.ts";
 import { UsageError } from "../src/base/mod.ts";
 import { GUARD_DECISIONS, OUTCOMES, type Rollup } from "../src/contracts/mod.ts";
-import { parseHost } from "../src/findings/activity/mod.ts";
-import { defineTool, parseCount, parseTimeFlag, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
+import { listRuntimes, parseHost } from "../src/findings/activity/mod.ts";
+import { defineTool, parseCount, parseTimeFlag, parseWord, parseWords, runTool } from "../src/interfaces/cli/mod.ts";
 import {
   callsResult,
   indicatorsResult,
@@ -76,21 +77,22 @@ function resolveDots(path: string | undefined): string | undefined {
   return path !== undefined && /^\.\.?(?:\/|$)/.test(path) ? resolve(path) : path;
 }
 
-function parseScope(args: ParsedArgs<typeof SCOPE>): ActivityFilter {
-  const { tool, runtime, session } = args;
+function parseScope(args: ParsedArgs<typeof SCOPE>, store: Store): ActivityFilter {
+  const { tool, session } = args;
+  const runtime = args.runtime && parseWord(args.runtime, listRuntimes(store), "runtime");
   const [since, until] = [parseTimeFlag(args.since, "--since"), parseTimeFlag(args.until, "--until")];
   if ((since ?? -Infinity) >= (until ?? Infinity)) throw new UsageError("--since must be before --until.");
   const outcomes = parseWords(args.outcome, OUTCOMES, "outcome");
   return { tool, runtime, session, project: resolveDots(args.project), outcomes, since, until };
 }
 
-function parseFilter(args: ParsedArgs<typeof FILTERS>): ActivityFilter {
+function parseFilter(args: ParsedArgs<typeof FILTERS>, store: Store): ActivityFilter {
   const { host } = args;
   if (host !== undefined && !parseHost(host)) {
     throw new UsageError(`Cannot use "${host}" for --host: it takes a host name, an address or a CIDR range.`);
   }
   const guard = parseWords(spellDecisions(args.guard), GUARD_DECISIONS, "decision");
-  return { ...parseScope(args), text: args._.join(" "), host, path: resolveDots(args.path), guard };
+  return { ...parseScope(args, store), text: args._.join(" "), host, path: resolveDots(args.path), guard };
 }
 
 function parseLimit(typed: string | undefined, format: string): number | undefined {
@@ -101,7 +103,7 @@ const search = defineTool({
   description: "Search all tool calls, newest first",
   args: FILTERS,
   run(args, context) {
-    const [filter, format] = [parseFilter(args), parseFormat(args.format, context)];
+    const [filter, format] = [parseFilter(args, context.store), parseFormat(args.format, context)];
     return callsResult(context, streamActivity(context, filter, parseLimit(args.limit, format)), format);
   },
 });
@@ -114,7 +116,7 @@ function defineRollup(rollup: Rollup, description: string): CommandDef {
       new: { type: "boolean", description: "Only what is new since --since, or in the last 7 days" },
     },
     run(args, context) {
-      const [filter, format] = [parseFilter(args), parseFormat(args.format, context)];
+      const [filter, format] = [parseFilter(args, context.store), parseFormat(args.format, context)];
       const limit = parseLimit(args.limit, format) ?? Number.MAX_SAFE_INTEGER;
       const page = rollUpActivity(context, rollup, { ...filter, onlyNew: args.new, limit: Math.max(limit, 1) });
       return rollupResult(context, { ...page, items: page.items.slice(0, limit) }, { rollup, format });
@@ -133,7 +135,7 @@ const indicators = defineTool({
     ...SCOPE,
   },
   run(args, context) {
-    const [filter, format] = [parseScope(args), parseFormat(args.format, context)];
+    const [filter, format] = [parseScope(args, context.store), parseFormat(args.format, context)];
     const list = readTextFile(args.file === "-" ? "/dev/stdin" : args.file, { allowsPipe: true, lossy: true });
     const result = checkIndicators(context, list, filter);
     if (result.checked === 0) {

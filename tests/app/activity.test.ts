@@ -30,7 +30,7 @@ const SESSIONS = [
     steps: startingAt(START, [
       prompt("Look around."),
       call("web_fetch", { url: "https://docs.example.com/guide/intro" }),
-      exec("cat ~/.aws/config", { outcome: "failed" }),
+      exec("cat ~/.aws/config # İstanbul cafe\u0301", { outcome: "failed" }),
       exec("npm install left-pad@1.3.0 chalk@^4 && pip install Foo_Bar"),
       exec(`echo ${"x ".repeat(1200)}; curl https://late.example.org`),
     ]),
@@ -86,10 +86,25 @@ test("a path is found as ~, under the user's home and under the session's, but n
     "/home/dev/.aws",
     ".aws",
     "~/.aws/*",
+    "~dev/.aws",
+    "/home/*/.aws",
+    "~/.a*s/c*",
+    "*.aws",
   ];
   expect(paths.map((path) => search({ path }).length)).toEqual(paths.map(() => 3));
-  expect(["/home/eve/.aws", "~/.aw", "/.aws"].flatMap((path) => search({ path }))).toEqual([]);
+  expect(
+    ["/home/eve/.aws", "~eve/.aws", "~/.aw", "/.aws", "~/*config", "*.aw"].flatMap((path) => search({ path })),
+  ).toEqual([]);
   expect(search({ path: "/home" })).toEqual(search({ path: "~" }));
+});
+
+test("a runtime that is not known is an error, and not an empty answer", () => {
+  expect([search({ runtime: "OpenClaw" }).length, search({ runtime: "claude_code" })]).toEqual([8, []]);
+  expect(() => search({ runtime: "claude" })).toThrow("runtime: Expected one of openclaw, claude-code");
+});
+
+test("text is found however its accents are encoded", () => {
+  expect(["istanbul CAFÉ", "İstanbul cafe\u0301"].map((text) => search({ text }).length)).toEqual([1, 1]);
 });
 
 test("a host covers its subdomains, and a range its addresses", () => {

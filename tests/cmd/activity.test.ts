@@ -36,6 +36,11 @@ test("--guard needs no value, and --limit has no upper bound", async () => {
   expect(Bun.JSONL.parse(stdout)).toMatchObject([{ guard: "blocked", hosts: ["evil.example"] }]);
 });
 
+test("an unknown runtime is a usage error", async () => {
+  const { code, stderr } = await machine.run("activity", "hosts", "--runtime", "claude");
+  expect([code, stderr]).toEqual([2, expect.stringContaining('Unknown runtime "claude"')]);
+});
+
 test("a roll-up says that it was cut short", async () => {
   const { stdout } = await machine.run("activity", "hosts", "--limit", "0", "--json");
   expect(JSON.parse(stdout)).toMatchObject({ items: [], total: 1, truncated: true, reach: { calls: 2 } });

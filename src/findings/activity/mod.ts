@@ -9,4 +9,4 @@ export { measureReach } from "./reach.ts";
 export { type RollupSortKey, rollUp } from "./roll-up.ts";
 export { type CallSortKey, countCalls, describeCalls, findCalls } from "./search.ts";
 export { type Snapshot, withSnapshot } from "./select.ts";
-export { findSessionFamily, findSessionsInProject } from "./session-filter.ts";
+export { findSessionFamily, findSessionsInProject, listRuntimes } from "./session-filter.ts";

@@ -1,5 +1,5 @@
 /** Paths as people type them, and matching stored ones against them. */
-import { type Dictionary, findEntries, findHome, normalisePath, restAfter } from "./blocks/mod.ts";
+import { type Dictionary, findEntries, findHome, findNearby, normalisePath, restAfter } from "./blocks/mod.ts";
 
 const [SLASH, TILDE] = [0x2f, 0x7e];
 
@@ -7,15 +7,25 @@ const [SLASH, TILDE] = [0x2f, 0x7e];
 export interface PathPattern {
   /** Where `path` must start: at the root, after any home folder, after `~`, or after any folder. */
   after: "root" | "home" | "tilde" | "any";
-  /** From a slash on, or empty. */
+  /** From a slash on, or empty. `*` stands for any part of one name. */
   path: string;
   /** It holds only for the sessions whose home this accepts. A session's home may be unknown. */
   isHome?(home: string | undefined): boolean;
 }
 
+/** With `~` for `$HOME`, and for the home of any user at all. */
+export function spellPath(typed: string): string {
+  return normalisePath(typed.replace(/^(?:\$HOME|\$\{HOME\}|\/(?:home|Users)\/\*)(?=\/|$)/, "~"));
+}
+
 /** `ownHome` is the user's. The shell puts it in the place of `~`, so it stands for every session's home. */
 export function parsePath(typed: string, ownHome: string): PathPattern[] {
-  const path = normalisePath(typed.replace(/^(?:\$HOME|\$\{HOME\})(?=\/|$)/, "~").replace(/(?<=.)\/\*\*?$/, ""));
+  const path = spellPath(typed).replace(/(?<=.)\/\*\*?$/, "");
+  const user = /^~([\w.-]+)(?=\/|$)/.exec(path)?.[1];
+  if (user !== undefined) {
+    const homes = user === "root" ? ["/root"] : [`/home/${user}`, `/Users/${user}`];
+    return homes.flatMap((home) => parsePath(path.replace(`~${user}`, home), ownHome));
+  }
   const inAnyHome = restAfter(path, "~");
   if (inAnyHome !== undefined) return [{ after: "home", path: inAnyHome }];
   if (!path.startsWith("/")) return [{ after: "any", path: `/${path.replace(/^\*\*?\//, "")}` }];
@@ -47,11 +57,25 @@ export function findPaths(files: Dictionary, { after, path }: PathPattern): Uint
   }
 
   if (path === "") return findUnderFolder(files, after, homeLength);
-  const text = Buffer.from(path);
-  const endsWell = (at: number, end: number): boolean => at === end || bytes[at] === SLASH;
+  const [text = Buffer.alloc(0), ...afterStars] = path.split(/\*+/).map((part) => Buffer.from(part));
   return findEntries(files, text, {
-    accept: (at, start, end) => endsWell(at + text.length, end) && startsWell(at, start),
+    accept: (at, start, end) => endsWell(bytes, afterStars, at + text.length, end) && startsWell(at, start),
   });
+}
+
+/** Whether the parts follow, each after any part of a name, and then a name ends. */
+function endsWell(bytes: Buffer, parts: Buffer[], from: number, end: number): boolean {
+  const endsName = (at: number): boolean => at === end || (at < end && bytes[at] === SLASH);
+  let at = from;
+  for (let next = 0; next < parts.length; next++) {
+    const part = parts[next] as Buffer;
+    const isLast = next === parts.length - 1;
+    while (findNearby(bytes, part, at, at + 1) < 0 || (isLast && !endsName(at + part.length))) {
+      if (at >= end || bytes[at++] === SLASH) return false;
+    }
+    at += part.length;
+  }
+  return endsName(at);
 }
 
 /** Everything under the root, or under a home. */

@@ -19,7 +19,7 @@ import {
 import type { ActivityFilter } from "./filter.ts";
 import { createHostMatcher, parseHost } from "./hosts.ts";
 import { findPaths, type PathPattern, parsePath } from "./paths.ts";
-import { findSessionFamily, findSessionsByHome, findSessionsInProject } from "./session-filter.ts";
+import { findSessionFamily, findSessionsByHome, findSessionsInProject, requireRuntime } from "./session-filter.ts";
 
 const DENIED = OUTCOMES.indexOf("denied");
 
@@ -156,7 +156,7 @@ function listSteps(snapshot: Snapshot, filter: ActivityFilter): Step[] {
     session && bySession(findSessionFamily(store, session)),
     project && bySession(findSessionsInProject(store, project, home)),
     guard && byGuard(snapshot.decisions(), guard),
-    runtime && byOnlyName("runtimes", runtime),
+    runtime && byOnlyName("runtimes", requireRuntime(store, runtime)),
     tool && byOnlyName("tools", tool),
     host && byHost(host),
     path && byPath(snapshot, parsePath(path, home)),

@@ -1,7 +1,10 @@
 /** The sessions that a filter lets through, as arrays with a 1 at the row of each. */
 import type { Store } from "../../../db/mod.ts";
+import { findWord, requireWord } from "../../base/mod.ts";
+import { RUNTIME_NAMES } from "../../contracts/mod.ts";
 import { findSession } from "../sessions.ts";
-import { findHome, normalisePath, restAfter, toStoredPath } from "./blocks/mod.ts";
+import { findHome, restAfter, toStoredPath } from "./blocks/mod.ts";
+import { spellPath } from "./paths.ts";
 
 function emptySet({ sqlite }: Store): Uint8Array {
   return new Uint8Array(Number(sqlite.query("SELECT max(id) FROM sessions").values()[0]?.[0]) + 1);
@@ -26,7 +29,7 @@ export function findSessionsByHome(store: Store, isHome: (home: string | undefin
 
 /** A project is given by its path, by a folder above it, or by the names of folders in its path in any letter case. */
 export function findSessionsInProject(store: Store, typed: string, ownHome: string): Uint8Array {
-  const path = normalisePath(typed);
+  const path = spellPath(typed);
   const inHome = restAfter(path, "~") ?? restAfter(path, ownHome);
   return findByProject(store, (project) => {
     if (project === null) return false;
@@ -35,6 +38,17 @@ export function findSessionsInProject(store: Store, typed: string, ownHome: stri
     const spellings = [toStoredPath(project, project) ?? "", `~${restAfter(project, ownHome) ?? "?"}`];
     return inHome !== undefined && spellings.some((stored) => restAfter(stored, `~${inHome}`) !== undefined);
   });
+}
+
+/** The runtimes that secops reads, and any other that has sent it calls. */
+export function listRuntimes({ sqlite }: Store): string[] {
+  const stored = sqlite.query<{ runtime: string }, []>("SELECT DISTINCT runtime FROM threads").all();
+  return [...new Set([...Object.keys(RUNTIME_NAMES), ...stored.map(({ runtime }) => runtime)])];
+}
+
+/** A guess such as "claude" is an error, since an empty answer would say that it did nothing. */
+export function requireRuntime(store: Store, typed: string): string {
+  return findWord(typed, Object.keys(RUNTIME_NAMES)) ?? requireWord("runtime", typed, listRuntimes(store));
 }
 
 /** The session, and those of its sub-agents that have sessions of their own. A fork is not one of them. */

@@ -31,6 +31,19 @@ test.each([
   ["docker pull registry.example.com/a/b:1", ["registry.example.com"]],
   ["pip install x -i https://pypi.example.com/simple", ["pypi.example.com"]],
   ["some-tool --endpoint=https://api.example.com/v1", ["api.example.com"]],
+  ["psql postgres://seed:hunter2Zx9qq@localhost/db", []],
+  ["psql postgres://app:hunter2Zx9qq@db.example.com:$PGPORT/db", ["db.example.com"]],
+  ["psql postgres://app:$PASS@db.example.com/db", ["db.example.com"]],
+  ["curl https://user:hunter2/Zx9qq@api.example.com/x", ["api.example.com"]],
+  ["mongosh mongodb://a.example.com:1,b.example.com:2/db", ["a.example.com", "b.example.com"]],
+  ["psql 'host=db.example.com dbname=x'", ["db.example.com"]],
+  ["some-tool https://bücher.example/x", ["xn--bcher-kva.example"]],
+  ["ssh -J me@jump.example.com -o 'ConnectTimeout 5' box ls -J x", ["jump.example.com", "box"]],
+  ["ssh -o 'ProxyCommand cloudflared access ssh' -i key.pem box.example.com", ["box.example.com"]],
+  ["nc -zv db.example.com 5432", ["db.example.com"]],
+  ["nmap -oN scan.txt 192.0.2.7", ["192.0.2.7"]],
+  ["docker login -u a.b registry.example.com", ["registry.example.com"]],
+  ["docker run -v conf.d/x:/x alpine", []],
   ["git push origin main", []],
   ["git commit -m 'see https://example.com'", []],
   ["grep https://example.com README.md; echo https://example.org", []],
@@ -48,6 +61,7 @@ test.each([
   ["stat -c %s 'a b.txt'", ["~/app/a b.txt"]],
   ["python3 scripts/a.py x.y", ["~/app/scripts/a.py"]],
   ["some-tool /home/dev/notes.md /api/v1", ["~/notes.md"]],
+  ["docker run -v ~/.aws:/root/.aws alpine", ["~/.aws"]],
   ["cat $DIR/a", []],
 ])("%s touches %j", (command, files) => {
   expect(run(command).files.toSorted()).toEqual(files.toSorted());
@@ -66,6 +80,20 @@ test.each([
 test("an install names its ecosystem, and a version if it has one", () => {
   const { packages } = run("npm i @scope/a@1.2.3 && pip install Foo_Bar && npx cowsay hi");
   expect(packages.map(formatPackage)).toEqual(["npm:@scope/a@1.2.3", "pypi:foo-bar", "npm:cowsay"]);
+});
+
+test.each([
+  ["pip install -e . --timeout 60; go install ./...; npm ci --registry https://npm.example.com", []],
+  ["apt-get install curl=7.1; gem install rails -v 7.0.0", ["system:curl@7.1", "gem:rails"]],
+  ["npm i ./a.tgz", ["npm:./a.tgz"]],
+])("%s installs %j", (command, packages) => {
+  expect(run(command).packages.map(formatPackage)).toEqual(packages);
+});
+
+test("a tool that has no model touches the paths that it is given in a home", () => {
+  const args = { paths: ["/home/dev/.aws", "/home/ada/x"], filePath: "~/a", path: "/api/v1", note: "/home/dev/b" };
+  const action = { type: "tool", name: "inspect", server: "fs", args };
+  expect(touchedBy("mcp__fs__inspect", JSON.stringify(args), [action]).files).toEqual(["~/.aws", "/home/ada/x", "~/a"]);
 });
 
 test("an MCP tool contacts the URL that it is given, and its server is no host", () => {

@@ -1,13 +1,20 @@
 /** The hosts that a program contacts where no rule needs to know, so that the analyser records only its arguments. */
 
-const URL_ARGUMENT = /(?:^|[ =])([a-z][a-z\d+]*):\/\/(?:[^\s/]*@)?(\[[\da-f:.]+\]|[\w.-]+)(?=[:/?#\s]|$)/gi;
+const URL_ARGUMENT = /(?:^|[ =])(?:jdbc:)?([a-z][a-z\d+]*):\/\/(?:[^\s/]*@)?([^\s/?#]+)/gi;
+/** Anything else after the colon is a password whose end was masked or cut off, so the name is a user's. */
+const HOST_AND_PORT = /^(\[[\da-f:.]+\]|[\p{L}\p{N}_.-]+)(?::(?:\d*|\$\{?\w*PORT\w*\}?))?$/iu;
 /** In the URL of a bucket or a file, what follows the slashes is no host. */
 const NETWORK_SCHEME =
   /^(?:git\+)?(?:https?|wss?|s?ftp|ssh|git|postgres(?:ql)?|mysql|mongodb(?:\+srv)?|rediss?|amqps?)$/i;
 const SCP_ARGUMENT = /(?:^| )[\w.-]+@([\w.-]+):/g;
-const HOST_FLAG = /(?:^| )(?:-h ?|--host(?:name)?[ =])([a-z\d][\w.-]*)(?=[: ]|$)/i;
+const HOST_FLAG = /(?:^| )(?:-h ?|--host(?:name)?[ =]|host=)([a-z\d][\w.-]*)(?=[: ]|$)/i;
 const HOST_OPERAND = /^(?:[^@]*@)?((?:[\w-]+\.)+(?:[a-z][\w-]*|\d+)|localhost)\.?(?::\d+)?$/i;
-const IMAGE_REGISTRY = /^(?:image |container )?(?:pull|push|run|create)\b.*? ((?:[\w-]+\.)+[a-z]+)(?::\d+)?\/\w/;
+const IMAGE_REGISTRY =
+  /^(?:image |container )?(?:pull|push|run|create)\b.*?(?<! -v| --volume|-file) ((?:[\w-]+\.)+[a-z]+)(?::\d+)?\/\w/;
+const FILE_OPTION = /(?:^| )(?:-o[NXGAS]|-iL|--excludefile) \S+/g;
+/** `-o "Name value"` is two words here, and a command as the value is any number. */
+const SSH_OPTION = /(?<=^| )-o ?[A-Za-z]+ \S+/g;
+const SSH_COMMAND_OPTION = /(?:^| )-o ?[a-z]+Command[ =]/i;
 const SSH_VALUE_FLAG = /^-[A-Za-z\d]*[BbcDEeFIiJLlmOoPpQRSWw]$/;
 const GIT_REMOTE_COMMAND = /^(?:-[Cc] \S+ |-\S+ )*(?:clone|fetch|pull|push|ls-remote|submodule|archive)(?: |$)/;
 const FORGE_COMMAND =
@@ -25,19 +32,25 @@ function matchAll(args: string, pattern: RegExp): string[] {
 
 function urlHosts(args: string): string[] {
   if (!args.includes("://")) return [];
-  return [...args.matchAll(URL_ARGUMENT)].flatMap(([, scheme = "", host = ""]) =>
-    NETWORK_SCHEME.test(scheme) ? [host] : [],
-  );
+  return [...args.matchAll(URL_ARGUMENT)]
+    .flatMap(([, scheme = "", servers = ""]) => (NETWORK_SCHEME.test(scheme) ? servers.split(",") : []))
+    .flatMap((server) => URL.parse(`http://${HOST_AND_PORT.exec(server)?.[1] ?? ""}`)?.hostname ?? []);
 }
 
-function sshHost(args: string): string[] {
-  const words = args.split(" ");
-  const target = words.find((word, at) => !word.startsWith("-") && !SSH_VALUE_FLAG.test(words[at - 1] ?? ""));
-  return /^(?:\w+:\/\/)?(?:.*@)?([\w.-]+)(?::|$)/.exec(target ?? "")?.slice(1) ?? [];
+/** The target, after any hosts that it is reached through. */
+function sshHosts(args: string): string[] {
+  if (SSH_COMMAND_OPTION.test(args)) return operandHosts(args.replace(/(?:^| )-[iF] \S+/g, ""));
+  const words = args.replace(SSH_OPTION, "-").split(" ");
+  const at = words.findIndex((word, at) => !word.startsWith("-") && !SSH_VALUE_FLAG.test(words[at - 1] ?? ""));
+  const jumps = words.slice(0, at).flatMap((word, at) => (words[at - 1] === "-J" ? word.split(",") : []));
+  return [...jumps, words[at] ?? ""].flatMap((target) =>
+    target.includes("://") ? urlHosts(target) : (/^(?:.*@)?([\w.-]+)(?::|$)/.exec(target)?.[1] ?? []),
+  );
 }
 
 function operandHosts(args: string): string[] {
   return args
+    .replace(FILE_OPTION, "")
     .split(" ")
     .flatMap((word) =>
       /^[\d.]+$/.test(word) && word.split(".").length < 4 ? [] : (HOST_OPERAND.exec(word)?.[1] ?? []),
@@ -57,10 +70,14 @@ const READERS = new Map(
     git: (args) => (GIT_REMOTE_COMMAND.test(args) ? [...urlHosts(args), ...matchAll(args, SCP_ARGUMENT)] : []),
     gh: forgeHost("github.com"),
     glab: forgeHost("gitlab.com"),
-    "ssh sftp mosh autossh ssh-copy-id": sshHost,
+    "ssh sftp mosh autossh ssh-copy-id": sshHosts,
     "ping ping6 dig nslookup host whois traceroute tracepath mtr telnet ftp ssh-keyscan nmap": operandHosts,
+    "nc ncat netcat": (args) => (/(?:^| )-\w*z/.test(args) ? operandHosts(args) : []),
     "psql pg_dump pg_restore pg_isready mysql mysqldump mariadb redis-cli mongo mongosh": flagHost,
-    "docker podman nerdctl": (args) => IMAGE_REGISTRY.exec(args)?.slice(1) ?? [],
+    "docker podman nerdctl": (args) =>
+      args.startsWith("login ")
+        ? operandHosts(args.replace(/ (?:-u|--username) \S+/, ""))
+        : (IMAGE_REGISTRY.exec(args)?.slice(1) ?? []),
     openssl: (args) => /-connect ([\w.-]+):/.exec(args)?.slice(1) ?? [],
   }).flatMap(([programs, read]) => programs.split(" ").map((program) => [program, read] as const)),
 );

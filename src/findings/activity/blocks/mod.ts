@@ -3,7 +3,7 @@ export { type Block, columnName, type Dimension, eachBlock, FLAGS, free, readCol
 export { readBlocks, updateActivityIndex } from "./block-store.ts";
 export { buildBlocks } from "./build-blocks.ts";
 export { type CallDetails, readCall } from "./calls.ts";
-export { type Dictionary, decodeEntries, findEntries, readDictionary } from "./dictionary.ts";
+export { type Dictionary, decodeEntries, findEntries, findNearby, readDictionary } from "./dictionary.ts";
 export { type Decision, readDecisions } from "./guard.ts";
 export { findHome, normalisePath, restAfter, toStoredPath } from "./homes.ts";
 export { keepWithText } from "./text.ts";

@@ -11,10 +11,12 @@ const WORD = /[^ /\n]*[ /\n]|[^ /\n]+/g;
 /** A call of hundreds of files is searched this far. Its files are all found by their paths. */
 const MAX_TEXT_LENGTH = 16_000;
 
-/** Lower case, with one space for any white space. The form of a sigma depends on what follows it. */
+/** Composed and in lower case, with one space for any white space. A sigma has two forms, and İ leaves a dot. */
 export function foldText(text: string): string {
   return text
+    .normalize()
     .toLowerCase()
+    .replaceAll("i\u0307", "i")
     .replaceAll("ς", "σ")
     .replace(/\s\s+|[^\S ]/g, " ");
 }
