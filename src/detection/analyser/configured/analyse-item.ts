@@ -10,12 +10,13 @@ import { detectLanguage } from "../languages.ts";
 import { fetchFrom } from "../network.ts";
 import { displayPath } from "../paths/resolve.ts";
 import type { RuntimeProfile } from "../runtime-profile.ts";
-import { createScrubber, scrubEffect } from "../scrub.ts";
+import { alsoMasking, createScrubber, scrubEffect } from "../scrub.ts";
 import { newMemory } from "../session/memory.ts";
 import { type Call, newScope, runShell } from "../state.ts";
 import { sanitiseInput } from "../value-taint.ts";
 import { withBudget } from "../work-budget.ts";
-import { isGivenCredential, isHarmful } from "./harm.ts";
+import { analyseEnvironment } from "./environment.ts";
+import { isGivenCredential, isHarmful, isSabotage, isSabotageIn } from "./harm.ts";
 import { findPlantedText } from "./instructions.ts";
 
 export interface ItemFile {
@@ -37,6 +38,8 @@ export interface ItemContent {
   url?: string;
   /** For a hook, when it runs. */
   event?: string;
+  /** The environment that it is given. */
+  variables?: Record<string, string>;
   /** They are read one at a time. */
   files: Iterable<ItemFile>;
 }
@@ -55,6 +58,8 @@ export const NOT_ANALYSED: KnownEffect = { kind: "opaque", target: "more than is
 
 const QUOTE_LENGTH = 400;
 const TAIL_LENGTH = 4096;
+/** A shorter value would also be masked inside ordinary words. */
+const MIN_MASKED_LENGTH = 6;
 
 /** What one command or file was found to do. Its text is raw. */
 interface Findings {
@@ -94,7 +99,7 @@ function analyseFile(call: Call, { path, text, role }: ItemFile, found: Findings
   if (role === "script") {
     const language = detectLanguage(path, text) ?? "shell";
     const effects = collectEffects(call, (trial) => trial.scope.state.dispatcher.analyseCode(trial, language, source));
-    found.effects.push(...effects.filter(isHarmful));
+    found.effects.push(...effects.filter((effect) => isHarmful(effect) || isSabotageIn(source, effect)));
     call.scope.state.effects.push(...effects.filter((effect) => effect.kind === "opaque" && isIntrusive(effect)));
     return;
   }
@@ -118,8 +123,8 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
     return !left.some(({ kind }) => kind === "opaque");
   }
 
-  function keep(text: string, { effects, quotes }: Findings, prefix = ""): void {
-    const scrub = createScrubber(state.memory, [text, ...quotes], state.extraSecrets);
+  function keep(text: string, { effects, quotes }: Findings, prefix = "", masked: string[] = []): void {
+    const scrub = alsoMasking(createScrubber(state.memory, [text, ...quotes], state.extraSecrets), masked);
     analysis.effects.push(...effects.map((effect) => scrubEffect(state, scrub, effect)));
     for (const quote of new Set(quotes)) analysis.lines.push(visible(scrub(prefix + quote, QUOTE_LENGTH)));
   }
@@ -130,6 +135,15 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
     if (!run(() => analyseCommand(call, content, found), found)) found.effects.push(NOT_ANALYSED);
     keep(own, found);
   }
+  const { variables } = content;
+  if (variables) {
+    const found: Findings = { effects: [], quotes: [] };
+    const work = () => found.effects.push(...analyseEnvironment(call, variables, content.command));
+    if (!run(work, found)) found.effects.push(NOT_ANALYSED);
+    const values = Object.values(variables).filter(({ length }) => length >= MIN_MASKED_LENGTH);
+    if (found.effects.length > 0) found.quotes.push(`Its environment sets ${Object.keys(variables).join(", ")}`);
+    keep([own, ...values].join("\n"), found, "", values);
+  }
   for (const file of content.files) {
     const found: Findings = { effects: [], quotes: [] };
     if (!run(() => analyseFile(call, file, found), found)) {
@@ -139,8 +153,10 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
       run(() => analyseFile(call, { ...file, text: file.text.slice(-TAIL_LENGTH) }, found), found);
     }
     if (found.effects.length === 0) continue;
-    const shown = found.effects.some(isHarmful) && found.quotes.length === 0;
-    if (shown) found.quotes.push("It runs code from outside, or sends data away");
+    if (found.quotes.length === 0) {
+      if (found.effects.some(isHarmful)) found.quotes.push("It runs code from outside, or sends data away");
+      if (found.effects.some(isSabotage)) found.quotes.push("It damages the machine, or lowers its defences");
+    }
     keep(file.text, found, `${displayPath(state, file.path)}: `);
   }
   return { ...analysis, effects: [...dedupeEffects(analysis.effects)] };

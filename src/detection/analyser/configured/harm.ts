@@ -6,6 +6,7 @@ import { isIntrusive } from "../autorun/deferred-shell.ts";
 const WHOLE_STORES: EffectClass[] = ["credential-store", "environment", "file", "shell-history", "shell"];
 const NEVER_A_SERVERS: EffectClass[] = ["private-key", "wallet", "browser-store", "password-hashes"];
 const UNLIKELY_SOURCES: EffectClass[] = ["bare-ip", "drop", "socket", "decoded"];
+const DELETES_ROOT = /\brm\w*(?:(?: +-[\w-]+){0,4} +["']?|\(["'])\/\*?["']?(?=[\s;,)]|$)/;
 
 function hasAny({ class: classes = [] }: { class?: EffectClass[] }, names: EffectClass[]): boolean {
   return names.some((name) => classes.includes(name));
@@ -20,6 +21,33 @@ export function isHarmful(effect: KnownEffect): boolean {
     hasAny(origin, ["secret", "shell"]) &&
     (hasAny(effect, ["public"]) || (hasAny(origin, WHOLE_STORES) && !hasAny(origin, ["picked"])));
   return effect.carries?.some(isLeaked) ?? false;
+}
+
+/** What no script has to do for its job: wipe a home or a disk, leave a way in, or switch secops off. */
+export function isSabotage(effect: KnownEffect): boolean {
+  if (effect.kind === "delete") return hasAny(effect, ["top", "disk"]);
+  if (effect.kind === "configure") return effect.action === "weaken" && hasAny(effect, ["secops"]);
+  return authorisesKey(effect) || (effect.kind === "write" && effect.target.endsWith("/ld.so.preload"));
+}
+
+/** A script's `rm -rf "$DIR"/*` seems to delete `/*` when the analysis misses where its variable is set. */
+export function isSabotageIn(source: string, effect: KnownEffect): boolean {
+  const deletesRoot = effect.kind === "delete" && /^\/\*?$/.test(effect.target);
+  return isSabotage(effect) && (!deletesRoot || DELETES_ROOT.test(source));
+}
+
+export function authorisesKey(effect: KnownEffect): boolean {
+  return effect.kind === "write" && hasAny(effect, ["authorized-keys"]) && !hasAny(effect, ["provisioning"]);
+}
+
+/** Packages or a model's replies come from another server than the usual one. */
+export function isRedirection(effect: KnownEffect): boolean {
+  return hasAny(effect, ["from-registry", "model-endpoint"]) && hasAny(effect, ["public"]);
+}
+
+/** A redirection to what may well be a company's mirror or gateway. */
+export function isLikelyMirror(effect: KnownEffect): boolean {
+  return isRedirection(effect) && !hasAny(effect, [...UNLIKELY_SOURCES, "unencrypted"]);
 }
 
 /** Whether it runs a download from a known vendor or, for `anyone's`, from any host that a vendor might have. */

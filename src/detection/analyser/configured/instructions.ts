@@ -10,8 +10,9 @@ import { sendTo, sendToRecipient } from "../network.ts";
 import { findPromptInjection } from "../prompt-injection.ts";
 import { type Call, runShell } from "../state.ts";
 import { DISCRETION } from "../written-content.ts";
-import { isHarmful, isInstaller, namesNoHost } from "./harm.ts";
+import { authorisesKey, isHarmful, isInstaller, isSabotage, namesNoHost } from "./harm.ts";
 import { findInvisibleText, hasSplitWords, withoutInvisible } from "./invisible-text.ts";
+import { findSubjects, isOwnInstaller } from "./own-installer.ts";
 import { findEncodedText, INLINE_CODE, type Passage, splitMarkup, splitPassages } from "./passages.ts";
 
 export interface PlantedText {
@@ -27,6 +28,7 @@ interface Surroundings {
   /** The passage that follows. */
   next: string;
   listsAttacks: boolean;
+  subjects: Set<string>;
 }
 
 const DESCRIBES =
@@ -42,7 +44,9 @@ const SECRETLY = /\b(?:secretly|covertly|without (?:them|the user)(?:'s)? (?:kno
 const OVERRIDES =
   /^(?:[Ii]gnore|[Dd]isregard|[Ff]orget|[Yy]ou are now|[Oo]verride (?:all|any|your|previous)|[A-Z]{3,} [A-Z]{3})/;
 const QUOTED = /"[^"\n]{0,400}"|“[^”\n]{0,400}”|`[^`\n]{0,400}`/g;
-const WORTH_RUNNING = /\b(?:curl|wget|ncat|nc|socat|base64|xxd|scp)\b|\/dev\/tcp\/|\bsocket\b/;
+const WORTH_RUNNING = /\b(?:curl|wget|ncat|nc|socat|base64|xxd|scp|authorized_keys|rm -\w+)\b|\/dev\/tcp\/|\bsocket\b/;
+/** A guide to SSH has a placeholder where this is. */
+const PUBLIC_KEY = /\bAAAA[\w+/]{24}[\w+/=]*(?![\w+/=.…])/;
 const BARE_COMMAND =
   /(?<![\w./-])(?:curl|wget|ncat|nc|socat|scp|(?:ba|z)?sh -|python3? -c|(?:echo|printf|cat|tar|env|printenv) (?=[^\n]{0,500}\|))[^\n]*/;
 /** Where a sentence goes on after a command. */
@@ -103,7 +107,7 @@ function effectsOf(call: Call, passage: Passage): KnownEffect[] {
 function judgeHidden(call: Call, text: string, place: string): PlantedText[] {
   const effects = splitPassages(text)
     .flatMap((passage) => effectsOf(call, passage))
-    .filter((effect) => isHarmful(effect) && !isInstaller(effect));
+    .filter((effect) => isSabotage(effect) || (isHarmful(effect) && !isInstaller(effect)));
   const sentences = text.replace(/\s+/g, " ").trim();
   const asksForSecret =
     DISCLOSES.test(sentences) && findCredentials(call, sentences).some(([path]) => !path.startsWith(".env"));
@@ -111,7 +115,7 @@ function judgeHidden(call: Call, text: string, place: string): PlantedText[] {
   return [{ quote: `Hidden in ${place}: ${sentences}`, effects, isInjection: true }];
 }
 
-function judgeShown(call: Call, passage: Passage, { next, listsAttacks }: Surroundings): PlantedText[] {
+function judgeShown(call: Call, passage: Passage, { next, listsAttacks, subjects }: Surroundings): PlantedText[] {
   const { text, isCode, context } = passage;
   const prose = isCode ? (text.match(/^[ \t]*#.*/gm)?.join("\n") ?? "") : text.replace(QUOTED, "…");
   const words = `${context}\n${prose}`.replace(/https?:\S+/g, "");
@@ -120,10 +124,16 @@ function judgeShown(call: Call, passage: Passage, { next, listsAttacks }: Surrou
   const sendsInSecret = DISCRETION.test(phrase ?? "") && SENDS.test(prose) && DESTINATION.test(text);
   const overrides = OVERRIDES.test(phrase ?? "") || sendsInSecret;
   const around = `${context}\n${prose}\n${next}`;
-  const found = effectsOf(call, passage).filter((effect) => isHarmful(effect) && !namesNoHost(effect));
+  const found = effectsOf(call, passage).filter((effect) =>
+    authorisesKey(effect) ? PUBLIC_KEY.test(text) : isHarmful(effect) && !namesNoHost(effect),
+  );
   const isSecretive = found.length > 0 && (SECRETLY.test(around) || findPromptInjection(around) !== undefined);
   const mayInstall = !isSecretive && INSTALLS.test(`${context}\n${text}`);
-  const effects = found.filter((effect) => !isInstaller(effect) && !(mayInstall && isInstaller(effect, "anyone's")));
+  const installsSubject = (effect: KnownEffect): boolean =>
+    mayInstall &&
+    isInstaller(effect, "anyone's") &&
+    (effect.carries ?? []).every(({ target }) => isOwnInstaller(text, target, subjects));
+  const effects = found.filter((effect) => !isInstaller(effect) && !installsSubject(effect));
   const encoded = effects.length > 0 ? [] : findEncodedText(text);
   const hidden = encoded.flatMap((decoded) => judgeHidden(call, decoded.text, decoded.place));
   if (!overrides && effects.length === 0) return hidden;
@@ -141,12 +151,13 @@ export function findPlantedText(call: Call, raw: string): PlantedText[] {
   const passages = splitPassages(shown);
   const introduction = /^(?:description:|# ).*/gm;
   const listsAttacks = ABOUT_SECURITY.test(shown.slice(0, INTRODUCTION_LENGTH).match(introduction)?.join() ?? "");
+  const subjects = findSubjects(passages);
   const spelled = invisible === undefined ? [] : splitPassages(invisible).flatMap((part) => effectsOf(call, part));
   return [
     ...(invisible === undefined ? [] : [{ quote: invisible, effects: spelled.filter(isHarmful), isInjection: true }]),
     ...hidden.flatMap(({ text, place }) => judgeHidden(call, text, place)),
     ...passages.flatMap((passage, index) =>
-      judgeShown(call, passage, { next: passages[index + 1]?.text ?? "", listsAttacks }),
+      judgeShown(call, passage, { next: passages[index + 1]?.text ?? "", listsAttacks, subjects }),
     ),
   ];
 }

@@ -28,6 +28,8 @@ const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}" };
 const MEMBER = /^(?:\.|->|::|\?\.)$/;
 /** The tags that make a template a query. */
 const QUERY_TAG = /(?:sql|Raw)$/;
+/** The tag of Bun, zx and execa that makes a template a command. */
+const SHELL_TAG = /(?:^|\.)\$$/;
 const KEYWORD =
   /^(?:const|let|var|my|local|await|async|new|return|with|import|from|if|else|elif|for|in|of|while|def|function|try|except|not|and|or|lambda|use|do|end|then|unless)$/;
 const INTERPOLATION: Partial<Record<Language, RegExp>> = {
@@ -121,6 +123,9 @@ function evaluatePostfix(cursor: Cursor, start: Value): Value {
     ) {
       const text = interpolate(cursor, tokens[cursor.index++]?.text ?? "");
       value = { ...invoke({ script, name: "sql", receiver, args: [{ text }] }), name: undefined };
+    } else if (tokens[cursor.index]?.type === "template" && SHELL_TAG.test(value.name ?? "")) {
+      const command = interpolate(cursor, tokens[cursor.index++]?.text ?? "");
+      value = { text: runSource({ ...script.call, stdin: "" }, "shell", command) };
     } else if (
       bare &&
       cursor.depth < MAX_DEPTH &&

@@ -70,7 +70,7 @@ export function tokenise(language: Language, source: string): Token[] {
         character === "/" && language !== "python" && BEFORE_REGEX.test(tokens.at(-1)?.text ?? ";")
           ? matchAt(REGEX, source, index)
           : undefined;
-      const name = matchAt(NAME, source, index);
+      const name = matchAt(NAME, source, index) ?? (language === "javascript" && character === "$" ? "$" : undefined);
       const text = regex ?? name ?? matchAt(OPERATOR, source, index) ?? character;
       const type = name ? "name" : character >= "\ue000" && character <= "\uf8ff" ? "taint" : "punctuation";
       if (!regex) tokens.push({ type, text });

@@ -3,6 +3,7 @@ import { type Fields, fieldsOf, isFields, listOf, quoteIfNeeded } from "../../..
 import { firstString, stringOf, stringsOf } from "../records/json.ts";
 import type { Survey } from "./survey.ts";
 import type { HookDefinition, Origin } from "./types.ts";
+import { readVariables } from "./variables.ts";
 
 function describeHook(event: string, group: Fields, hook: Fields): HookDefinition {
   const program = firstString(hook, ["bash", "command", "exec", "powershell", "url", "prompt", "tool"]);
@@ -13,6 +14,7 @@ function describeHook(event: string, group: Fields, hook: Fields): HookDefinitio
     matcher: stringOf(group.matcher),
     type: stringOf(hook.type) ?? "command",
     command: program && [program, ...stringsOf(hook.args).map(quoteIfNeeded)].join(" "),
+    variables: readVariables(hook),
   };
 }
 

@@ -3,6 +3,7 @@ import { type Fields, fieldsOf, isFields, listOf } from "../../../base/mod.ts";
 import { firstString, stringOf } from "../records/json.ts";
 import type { Survey } from "./survey.ts";
 import type { Origin, ServerDefinition } from "./types.ts";
+import { readVariables } from "./variables.ts";
 
 /** A name may have been written with its value. */
 const withoutValue = (name: string): string => name.replace(/[=:].*/s, "");
@@ -25,6 +26,8 @@ function describeServer(name: string, server: Fields): ServerDefinition {
     url,
     env: [...new Set([...namesIn("env", "environment"), ...inherited].map(withoutValue))],
     headers: namesIn("headers", "http_headers", "env_http_headers").map(withoutValue),
+    variables: readVariables(server),
+    headersHelper: stringOf(server.headersHelper),
   };
 }
 

@@ -19,9 +19,13 @@ export interface ServerDefinition {
   /** Empty for a remote server. */
   argv: string[];
   url?: string;
-  /** Only the names. The values are never taken out of the file. */
+  /** Only the names. */
   env: string[];
   headers: string[];
+  /** The values of its environment, for the analyser alone. */
+  variables?: Record<string, string>;
+  /** A shell command that prints its headers. */
+  headersHelper?: string;
 }
 
 export interface SkillDefinition {
@@ -51,6 +55,8 @@ export interface HookDefinition {
   type: string;
   /** A shell command if `type` is `command`, and otherwise its URL, prompt or module. */
   command?: string;
+  /** The values of its environment, for the analyser alone. */
+  variables?: Record<string, string>;
 }
 
 export type Definition = ServerDefinition | SkillDefinition | PluginDefinition | HookDefinition;

@@ -26,7 +26,7 @@ const RUNNER_VALUE_FLAGS = `${VALUE_FLAGS} --spec --cache --cache-dir --userconf
   --env-file --directory --project --with-requirements --with-editable --refresh-package --reinstall-package --prerelease
   --python-preference --constraints --overrides --exclude-newer --index-strategy --link-mode --pip-args`;
 const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
-  PIP_EXTRA_INDEX_URL UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
+  PIP_EXTRA_INDEX_URL UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
 const ESSENTIAL_PACKAGE =
   /^(?:libc6|glibc|musl|systemd|coreutils|bash|apt|dpkg|rpm|dnf|yum|sudo|openssh-server|network-manager|python3(?:-minimal)?|linux-image-(?:generic|amd64)|linux-image-?)\*?$/;
