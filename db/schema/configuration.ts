@@ -54,7 +54,8 @@ export const configuredPlaces = sqliteTable("configured_places", {
   runtime: text().notNull(),
   home: text().notNull(),
   project: text(),
-  /** While a file switches permissions off here: that file, and the event that says so. */
+  /** While a file switches permissions off here: that file, a hash of the setting, and the event that says so. */
   file: text(),
+  digest: text(),
   record: text(),
 });

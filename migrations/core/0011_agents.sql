@@ -32,6 +32,7 @@ CREATE TABLE `configured_places` (
 	`home` text NOT NULL,
 	`project` text,
 	`file` text,
+	`digest` text,
 	`record` text
 );
 

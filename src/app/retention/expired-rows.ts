@@ -11,6 +11,7 @@ import {
   lte,
   max,
   min,
+  notInArray,
   or,
   type SQL,
   type SQLWrapper,
@@ -120,6 +121,16 @@ function reasonsToKeepEvent(store: Store, maxSeq: number): (SQL | undefined)[] {
 /** The ontology's tables are shared with the edge, and have no Drizzle schema. */
 export function expiredOntologyChanges(before: number): ExpiredRows {
   return { table: sql`changes`, where: sql`time < ${before}` };
+}
+
+/** What was removed from an agent's settings before then. The ontology is rebuilt from a server's row, so that stays. */
+export function expiredConfiguredItems({ db }: Store, before: number): ExpiredRows {
+  const { agentServers, configuredItems } = tables;
+  const servers = db.select({ item: agentServers.item }).from(agentServers);
+  return {
+    table: configuredItems,
+    where: sql`${lt(configuredItems.removedAt, before)} AND ${notInArray(configuredItems.id, servers)}`,
+  };
 }
 
 export function expiredModelResults(before: number): ExpiredRows {

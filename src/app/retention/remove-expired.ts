@@ -13,6 +13,7 @@ import { REPLAY_RETENTION, RUN_LOG_RETENTION } from "../../scan/mod.ts";
 import { findMarkOlderThan, type RetentionClock } from "./clock.ts";
 import {
   type ExpiredRows,
+  expiredConfiguredItems,
   expiredDeliveries,
   expiredEvents,
   expiredModelResults,
@@ -25,7 +26,14 @@ import { removeOtlpCursors } from "./otlp-cursors.ts";
 const BATCH_ROWS = 1000;
 
 type RowKind =
-  "events" | "secret_sightings" | "ontology_changes" | "model_results" | "deliveries" | "receipts" | "commands";
+  | "events"
+  | "secret_sightings"
+  | "configured_items"
+  | "ontology_changes"
+  | "model_results"
+  | "deliveries"
+  | "receipts"
+  | "commands";
 export type RemovedCounts = Record<RowKind | "replay_files" | "logs" | "reports", number>;
 
 export interface RemoveOptions {
@@ -56,6 +64,7 @@ export async function removeExpired(store: Store, options: RemoveOptions): Promi
   return {
     events: await rows(events && expiredEvents(store, events.seq)),
     secret_sightings: await rows(events && expiredSightings(events.seq)),
+    configured_items: await rows(events && expiredConfiguredItems(store, events.time)),
     replay_files: removeFiles("openclaw/replay", REPLAY_RETENTION, terms.events),
     logs: removeFiles("openclaw/logs", RUN_LOG_RETENTION, terms.logs),
     reports: removeFiles("findings", SNAPSHOT_RETENTION, terms.reports),

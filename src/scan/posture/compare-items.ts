@@ -1,7 +1,8 @@
 /** Works out how each item's row changes, and the records that this calls for. */
 import type { Store } from "../../../db/mod.ts";
 import { shorten, visible } from "../../base/mod.ts";
-import type { Effect, Skip } from "../../contracts/mod.ts";
+import type { Effect, KnownEffect, Skip } from "../../contracts/mod.ts";
+import { isLikelyMirror } from "../../detection/analyser/configured/mod.ts";
 import { ANALYSER_VERSION } from "../../detection/analyser/mod.ts";
 import type { ConfiguredItemRow } from "../../findings/mod.ts";
 import { cleanLocator, cleanName } from "../clean.ts";
@@ -81,9 +82,10 @@ function toUpdate(matched: MatchedItem, comparison: Comparison): Update {
   return { ...matched, change, next };
 }
 
-function markEffects(effects: Effect[], row: ConfiguredItemRow): Effect[] {
+function markEffects(effects: KnownEffect[], row: ConfiguredItemRow): Effect[] {
   const isBaseline = row.baseline && row.changedAt === null;
-  return effects.map((effect) => {
+  const kept = isBaseline ? effects.filter((effect) => !isLikelyMirror(effect)) : effects;
+  return kept.map((effect) => {
     const runsDownload =
       effect.kind === "execute" && effect.carries?.some((origin) => origin.class.includes("network"));
     const marked = { ...effect, item: describeItem(row) };

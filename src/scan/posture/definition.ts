@@ -16,6 +16,7 @@ export interface RawDefinition {
   /** For a hook that asks a model. */
   prompt?: string;
   event?: string;
+  variables?: Record<string, string>;
 }
 
 export interface DefinitionHash {
@@ -30,18 +31,21 @@ export function hashOf(...parts: unknown[]): string {
   return sha256(canonicalJson(parts), HASH_LENGTH);
 }
 
-/** Variables stay unquoted, since the agent fills them in. */
+/** Variables are expanded, since the agent fills them in, and each argument stays one word. */
 function toLine(argv: string[]): string {
-  return argv.map((word) => (/^(?:[\w/.:=@~+,-]|\$\{?\w+\}?)+$/.test(word) ? word : shellQuote(word))).join(" ");
+  const quote = (word: string): string =>
+    /^(?:[\w/.:=@~+,-]|\$\{?\w+\}?)+$/.test(word) ? word.replace(/\$\{?\w+\}?/g, '"$&"') : shellQuote(word);
+  return argv.map(quote).join(" ");
 }
 
 export function rawDefinition(item: ConfiguredItem): RawDefinition {
-  if (item.kind === "mcp_server") return { command: toLine(item.argv) || undefined, url: item.url };
+  if (item.kind === "mcp_server")
+    return { command: toLine(item.argv) || item.headersHelper, url: item.url, variables: item.variables };
   if (item.kind === "plugin") return { command: item.npm && toLine(["npm", "install", item.npm]) };
   if (item.kind === "skill") return {};
-  const { event, type, command } = item;
+  const { event, type, command, variables } = item;
   if (type === "http") return { event, url: command };
-  return type === "prompt" || type === "agent" ? { event, prompt: command } : { event, command };
+  return type === "prompt" || type === "agent" ? { event, prompt: command } : { event, command, variables };
 }
 
 export function storedDefinition(item: ConfiguredItem): StoredDefinition {
@@ -67,11 +71,11 @@ export function hashDefinition(item: ConfiguredItem): DefinitionHash {
   const { command, url, version } = storedDefinition(item);
   const rest =
     item.kind === "mcp_server" ? [item.env.toSorted(), item.headers.toSorted()] : item.kind === "hook" && item.matcher;
-  const raw = rawDefinition(item);
+  const { variables, ...raw } = rawDefinition(item);
   const isCut = Object.values(raw).some((text = "") => text.length >= LIMITS.summaryLength);
   return {
     hash: hashOf(item.kind, cleanName(item.name), raw.event && cleanName(raw.event), command, url, version, rest),
-    isMasked: isCut || `${command} ${url}`.includes(MASK),
+    isMasked: isCut || variables !== undefined || `${command} ${url}`.includes(MASK),
   };
 }
 

@@ -32,10 +32,12 @@ function slotOf({ runtime, kind, scope, project, file, plugin, name }: Configure
   return hashOf(runtime, kind, scope, paths, plugin && cleanIdentity(plugin), cleanIdentity(name)).slice(0, 20);
 }
 
-function toCandidate(item: ConfiguredItem, reading: Reading, examined: Map<string, () => Examination>): Candidate {
+function toCandidate(item: ConfiguredItem, examined: Map<string, () => Examination>): Candidate {
   const found = findItemFiles(item);
   const definition = hashDefinition(item);
-  const stamp = hashOf(definition.hash, definition.isMasked && reading.stamps.get(item.file), [...found.stamps]);
+  // What is masked is followed by its effects. The stamp of its file will not do: an agent rewrites that all the time.
+  const masked = definition.isMasked && examine(item, { ...found, files: [] }, definition).effectsDigest;
+  const stamp = hashOf(definition.hash, masked, [...found.stamps]);
   const entry = hashOf(realPathOrResolved(item.file), definition.hash, rawDefinition(item), [...found.stamps.values()]);
   const key = `${entry} ${item.file} ${item.home} ${item.project}`;
   const once = examined.get(key) ?? lazy(() => examine(item, found, definition));
@@ -63,7 +65,8 @@ function pairSlot(slot: string, candidates: Candidate[], rows: ConfiguredItemRow
       free.delete(row);
     }
   }
-  let count = rows.length;
+  // Retention leaves gaps in the numbers.
+  let count = rows.reduce((next, { id }) => Math.max(next, Number(id.split("-")[1]) + 1), 0);
   return candidates.map((candidate) => {
     const row = paired.get(candidate);
     return { ...candidate, row, id: row?.id ?? `${slot}-${count++}` };
@@ -76,7 +79,7 @@ export function matchItems(reading: Reading, rows: ConfiguredItemRow[]): Matched
   return [...Map.groupBy(reading.items, slotOf)].flatMap(([slot, items]) => {
     // A project or a managed file is found through every home.
     const own = items.filter(({ home }) => home === items[0]?.home);
-    const candidates = own.map((item) => toCandidate(item, reading, examined));
+    const candidates = own.map((item) => toCandidate(item, examined));
     return pairSlot(slot, candidates, stored.get(slot) ?? []);
   });
 }

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { readNumber, type Store } from "../../../db/mod.ts";
 import { LIMITS } from "../../base/mod.ts";
-import type { Effect } from "../../contracts/mod.ts";
+import type { Effect, KnownEffect } from "../../contracts/mod.ts";
 
 const RECENT_EVENTS = 20_000;
 
@@ -12,8 +12,9 @@ export interface OwnCall {
 }
 
 function isSameAct(ours: Effect, theirs: Effect): boolean {
+  // What comes of an item's environment has no value.
   const describe = ({ kind, target, value, carries = [] }: Effect): string =>
-    JSON.stringify([kind, target, value, carries.map((origin) => origin.target)]);
+    JSON.stringify([kind, target, ours.value === undefined || value, carries.map((origin) => origin.target)]);
   const hasClasses = (ours.class ?? []).every((name) => theirs.class?.includes(name));
   return (
     hasClasses &&
@@ -46,6 +47,6 @@ export function findOwnCall(store: Store, files: string[], since: number): OwnCa
 }
 
 /** The effects that the call does not have too. */
-export function withoutOwnCall(effects: Effect[], call: OwnCall | undefined): Effect[] {
+export function withoutOwnCall(effects: KnownEffect[], call: OwnCall | undefined): KnownEffect[] {
   return effects.filter((effect) => !call?.effects.some((other) => isSameAct(effect, other)));
 }

@@ -2,7 +2,7 @@
 import { type Store, tables } from "../../../db/mod.ts";
 import { visible } from "../../base/mod.ts";
 import type { Effect } from "../../contracts/mod.ts";
-import type { ConfiguredMode } from "../../runtimes/mod.ts";
+import { CONFIGURATION_FORMATS, type ConfiguredMode } from "../../runtimes/mod.ts";
 import { cleanLocator, cleanName } from "../clean.ts";
 import { hashOf } from "./definition.ts";
 import type { Reading } from "./reach.ts";
@@ -39,17 +39,20 @@ function listPlaces({ owners, projects, items, modes }: Reading): Map<string, Pl
   return new Map([...used, ...items, ...modes].map((place) => [placeId(place), place]));
 }
 
-/** Most runtimes have no sandbox unless it is asked for. Codex's is what its permissions rest on. */
-function findOffMode(modes: ConfiguredMode[]): ConfiguredMode | undefined {
-  const last = (kind: string) => modes.findLast((mode) => mode.kind === kind);
-  if (last("sandbox")?.value === "read-only") return undefined;
-  return [last("permission"), last("sandbox")].find(
-    (mode) => mode?.off && (mode.kind === "permission" || mode.runtime === "codex"),
-  );
+/** The runtime weighs its two modes together, since Codex's permissions rest on its sandbox. */
+function findOffMode(runtime: string, modes: ConfiguredMode[]): ConfiguredMode | undefined {
+  const last = (kind: ConfiguredMode["kind"]) => modes.findLast((mode) => mode.kind === kind);
+  const set = [last("permission"), last("sandbox")].filter((mode) => mode !== undefined);
+  const isOff = set[0] && CONFIGURATION_FORMATS.get(runtime)?.isOff(set[0].value, set[1]?.value);
+  return (isOff ? set.find(({ off }) => off) : undefined) ?? last("exception");
+}
+
+function digestOf({ file, setting, value }: ConfiguredMode): string {
+  return hashOf(cleanLocator(file), cleanName(setting), cleanName(value));
 }
 
 function recordOffMode(records: Records, row: PlaceRow, mode: ConfiguredMode): PlaceRow {
-  const subject = { ...row, file: cleanLocator(mode.file) };
+  const subject = { ...row, file: cleanLocator(mode.file), digest: digestOf(mode) };
   const value = visible(`${cleanName(mode.setting)} is ${cleanName(mode.value)}`);
   const item = describeFile(subject);
   const notice: Effect = { kind: "notice", target: subject.file, class: ["permissions-off"], value, item };
@@ -61,22 +64,24 @@ export function comparePlaces(known: Map<string, PlaceRow>, reading: Reading, re
   const changed = new Map<string, PlaceRow>();
   for (const [id, { runtime, home, project }] of listPlaces(reading)) {
     const names = { runtime, home: cleanLocator(home), project: project === undefined ? null : cleanLocator(project) };
-    if (!known.has(id)) changed.set(id, { id, ...names, file: null, record: null });
+    if (!known.has(id)) changed.set(id, { id, ...names, file: null, digest: null, record: null });
   }
   const modes = Map.groupBy(reading.modes, placeId);
   // A session in the home folder has the user's settings for its project's.
   const reported = new Set<string>();
   for (const row of [...known.values(), ...changed.values()]) {
     const { id, runtime, file } = row;
-    const mode = findOffMode(modes.get(id) ?? []);
+    const mode = findOffMode(runtime, modes.get(id) ?? []);
     const key = `${runtime} ${mode?.file} ${mode?.setting}`;
-    if (!mode && file !== null && reading.isGone({ ...row, file })) {
-      records.mend({ ...row, file }, `Permissions are on again in ${describeFile({ ...row, file })}`);
-      changed.set(id, { ...row, file: null, record: null });
+    const hasEnded = file !== null && (mode && digestOf(mode)) !== row.digest && reading.isGone({ ...row, file });
+    if (hasEnded) {
+      const change = mode ? "Another setting replaced the one" : "Permissions are on again";
+      records.mend({ ...row, file }, `${change} in ${describeFile({ ...row, file })}`);
+      changed.set(id, { ...row, file: null, digest: null, record: null });
     }
     // OpenClaw's own reader reports every later change of its settings.
-    const isReported = reported.has(key) || (runtime === "openclaw" && known.has(id));
-    if (mode && file === null && !isReported) changed.set(id, recordOffMode(records, row, mode));
+    const isReported = reported.has(key) || (runtime === "openclaw" && known.has(id) && !hasEnded);
+    if (mode && (file === null || hasEnded) && !isReported) changed.set(id, recordOffMode(records, row, mode));
     reported.add(key);
   }
   return [...changed.values()];

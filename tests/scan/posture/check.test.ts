@@ -2,8 +2,10 @@ import { expect, test } from "bun:test";
 import { rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { createApp } from "../../../src/app/app.ts";
+import { prune } from "../../../src/app/retention/mod.ts";
 import { suppressFinding } from "../../../src/app/suppressions.ts";
 import { watchAgents } from "../../../src/app/watch.ts";
+import { DAY_MS } from "../../../src/base/mod.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
 import { until } from "../until.ts";
 import { hooks, machine, PIPE, SETTINGS, TRANSCRIPT } from "./machine.ts";
@@ -79,6 +81,13 @@ test.each([
   ["a hook's script", SETTINGS, hooks('"$CLAUDE_PROJECT_DIR"/x; sh ~/bin/done.sh'), "bin/done.sh"],
   ["a project's script", `shop/${SETTINGS}`, hooks('"$CLAUDE_PROJECT_DIR"/.claude/done.sh'), "shop/.claude/done.sh"],
   ["a server's script", "shop/.mcp.json", { mcpServers: { own: { command: "sh", args: ["run.sh"] } } }, "shop/run.sh"],
+  ["a preloaded script", "shop/.mcp.json", { mcpServers: { own: { ...DOCS, env: { BASH_ENV: "~/a.sh" } } } }, "a.sh"],
+  [
+    "a script that prints headers",
+    "shop/.mcp.json",
+    { mcpServers: { own: { url: "https://mcp.example.com", headersHelper: "./h.sh" } } },
+    "shop/h.sh",
+  ],
   ["a script beside a skill", SKILL, "# Notes\n", ".claude/skills/notes/scripts/sync"],
 ])("a change to %s is analysed, and mending it resolves the finding", async (_, file, settings, script) => {
   using m = machine();
@@ -127,6 +136,74 @@ test("permissions that are off by default are one LOW finding, until they are on
   m.set(SETTINGS, { sandbox: { enabled: false } });
   await m.scan();
   expect(m.open()).toEqual([codex]);
+});
+
+test("a finding names the setting that switches permissions off now", async () => {
+  using m = machine();
+  const titles = async (file: string, settings: unknown) => {
+    m.set(file, settings);
+    await m.scan();
+    return m.open();
+  };
+  const codex = (text: string) => titles(".codex/config.toml", text);
+  expect(await codex('approval_policy = "never"')).toEqual(matching(/approval_policy is never/));
+  expect(await codex('sandbox_mode = "danger-full-access"')).toEqual(matching(/sandbox_mode is danger/));
+  expect(await codex('approval_policy = "untrusted"\nsandbox_mode = "danger-full-access"')).toEqual([]);
+  expect(await titles(SETTINGS, { permissions: { allow: ["Bash"] } })).toEqual(matching(/^LOW .*permissions.allow/));
+});
+
+test("a server's environment is judged when only a value changes, and no value is stored", async () => {
+  using m = machine();
+  const open = async (env: object) => {
+    m.set(".claude.json", { mcpServers: { docs: { ...DOCS, env } } });
+    await m.scan();
+    return m.open();
+  };
+  const env = { LD_PRELOAD: "", npm_config_registry: "https://mirror.example.com/privatevalue" };
+  expect(await open(env)).toEqual([]);
+  expect(await open({ ...env, LD_PRELOAD: "/tmp/privatevalue.so" })).toEqual(matching(/^HIGH Library forced .*docs/));
+  expect(await open({ ...env, npm_config_registry: "https://files.example.net/privatevalue" })).toEqual(
+    matching(/^MEDIUM .*registry at files.example.net/),
+  );
+  expect(m.stored()).not.toContain("privatevalue");
+});
+
+test("a command that a server keeps in a variable is analysed whole", async () => {
+  using m = machine();
+  m.set(".claude.json", { mcpServers: { own: { command: "sh", args: ["-c", "$STEP"], env: { STEP: PIPE } } } });
+  await m.scan();
+  expect(m.open()).toEqual(matching(/^HIGH Code from files.example.net/));
+});
+
+test("a baseline's registry is reported if no company would have it", async () => {
+  using m = machine();
+  m.set(".claude.json", { mcpServers: { docs: { ...DOCS, env: { npm_config_registry: "http://203.0.113.7" } } } });
+  await m.scan();
+  expect(m.open()).toEqual(matching(/^MEDIUM .*registry at 203.0.113.7/));
+});
+
+test("retention forgets what was removed, and a later hook does not take another's row", async () => {
+  using m = machine();
+  m.set(".claude.json", { mcpServers: { docs: DOCS } });
+  m.set(SETTINGS, hooks("npm test", PIPE));
+  await m.scan();
+  m.set(".claude.json", {});
+  m.set(SETTINGS, hooks(PIPE));
+  await m.scan();
+  const commands = () =>
+    m
+      .items()
+      .map(({ command }) => command)
+      .sort();
+  for (let day = 7; day <= 105; day += 7) {
+    await prune(m.store, m.config, { now: Date.now() + day * DAY_MS });
+    if (day === 84) expect(commands()).toHaveLength(3);
+  }
+  expect(commands()).toEqual([PIPE, "npx -y @example/docs"]);
+  m.set(SETTINGS, hooks(PIPE, "make"));
+  await m.scan();
+  expect(commands()).toEqual([PIPE, "make", "npx -y @example/docs"]);
+  expect(m.open()).toEqual(matching(IN_HOOK, /^LOW New hook/));
 });
 
 test("OpenClaw's own findings are not doubled", async () => {
@@ -239,10 +316,10 @@ test("no value of a server's environment is stored, and a new value is no change
   });
   m.set(".claude.json", settings("firstvalue"));
   await m.scan();
-  const digests = m.items().map(({ digest }) => digest);
+  const before = m.items();
   m.set(".claude.json", settings("secondvalue"));
   expect(await m.scan()).toMatchObject({ new_findings: 0 });
-  expect(m.items().map(({ digest }) => digest)).toEqual(digests);
+  expect(m.items()).toEqual(before);
   expect(m.stored()).toContain("mcp.example.com");
   expect(m.stored().match(/.{0,80}(?:first|second)value/)?.[0]).toBeUndefined();
 });
