@@ -1,7 +1,8 @@
 import { gt, inArray, or, type SQL, sql } from "drizzle-orm";
 import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import { tables } from "../../../db/mod.ts";
-import { listSessions, sessionTitle } from "../../findings/mod.ts";
+import { formatTime } from "../../base/mod.ts";
+import { projectName } from "../../findings/mod.ts";
 import { installsBySession } from "../../supply-chain/mod.ts";
 import {
   assetId,
@@ -33,15 +34,12 @@ export function readSessions(draft: BatchDraft, { after, limit }: RevisionRange)
     draft.store,
     rows.map(({ id }) => id),
   );
-  const described = listSessions(draft.store, { ids: rows.map(({ session }) => session) });
-  const titles = new Map(described.map((session) => [`${session.runtime} ${session.id}`, sessionTitle(session)]));
   for (const row of rows) {
     const [id, times] = [sessionId(row), sessionTimes(row)];
     entities.push({
       id,
       type: "automation_run",
-      // It can hold a prompt. The edge is sent no session's name.
-      name: titles.get(`${row.runtime} ${row.session}`) || undefined,
+      name: sessionName(row),
       aliases: [row.session],
       source_record_id: row.session,
       properties: { runtime: row.runtime, tool_calls: row.toolCalls },
@@ -53,6 +51,12 @@ export function readSessions(draft: BatchDraft, { after, limit }: RevisionRange)
   }
   linkParents(draft, rows);
   return rows.map(({ revision }) => revision);
+}
+
+/** Never its first prompt: a name outlives the events that retention prunes, and is shown to language models. */
+function sessionName({ key, project, firstSeen }: Session): string | undefined {
+  const folder = projectName(project);
+  return key || (folder && `${folder}, ${formatTime(firstSeen).slice(0, 16).replace("T", " ")} UTC`);
 }
 
 /** The list is one JSON parameter, because a large batch has more names than SQLite takes parameters. */
