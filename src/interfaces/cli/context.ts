@@ -85,7 +85,7 @@ export class Context implements App, Disposable {
 
   get view(): ViewOptions {
     const { screen, verbose, command } = this;
-    return { screen, verbose, command, sessionOf: (finding) => readSession(this.store, finding) };
+    return { screen, verbose, command, sessionOf: (named) => readSession(this.store, named) };
   }
 
   /** The local user's name, for the audit trail. */

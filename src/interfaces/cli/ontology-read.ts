@@ -33,7 +33,9 @@ export function defineOntologyRead<const Args extends ArgsDef, Value>(tool: Onto
       const { reader, id } = await openReader(context, url, typed);
       const value = await tool.read(reader, args as ParsedArgs<Args>, id);
       const command = (...words: string[]): string => context.command(...words, ...(url ? ["--url", url] : []));
-      return { value, view: () => tool.view(value, { ...context.view, command }), hint: () => tool.hint?.(value) };
+      // A server's sessions are not in the local store, which may not even exist.
+      const view = { ...context.view, command, ...(url !== undefined && { sessionOf: undefined }) };
+      return { value, view: () => tool.view(value, view), hint: () => tool.hint?.(value) };
     },
   });
 }

@@ -1,6 +1,14 @@
 /** What the `activity` commands print, in each format. */
 import { counted, UsageError, visibleJson } from "../../../base/mod.ts";
-import type { ActivityCall, IndicatorsResult, Reach, Rollup, RollupPage } from "../../../contracts/mod.ts";
+import {
+  type ActivityCall,
+  CALL_COLUMNS,
+  type IndicatorsResult,
+  type Reach,
+  ROLLUP_COLUMNS,
+  type Rollup,
+  type RollupPage,
+} from "../../../contracts/mod.ts";
 import { csvLines } from "../../../findings/mod.ts";
 import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
@@ -12,11 +20,6 @@ import { formatMinute } from "./times.ts";
 const FORMATS = ["table", "csv", "jsonl", "json"] as const;
 type Format = (typeof FORMATS)[number];
 
-const CALL_COLUMNS = [
-  ...["time", "runtime", "session", "project", "tool", "summary", "outcome", "reason"],
-  ...["hosts", "files", "packages", "guard", "finding", "event_id"],
-] as (keyof ActivityCall)[];
-const TOTAL_COLUMNS = ["name", "calls", "sessions", "first_seen", "last_seen", "new"] as const;
 const HIT_COLUMNS = [
   "indicator",
   "kind",
@@ -89,7 +92,7 @@ export function rollupResult(
     items,
     fields: { ...page, truncated: isCut || undefined },
     table: () => rollupTable(items, rollup, context.screen),
-    csv: () => csvLines(rollup === "packages" ? [...TOTAL_COLUMNS, "ecosystem"] : TOTAL_COLUMNS, items),
+    csv: () => csvLines(ROLLUP_COLUMNS[rollup], items),
     remarks: () => [
       total === 0 ? `No ${rollup} to show.` : `${names}, ${total_new} new since ${formatMinute(new_since)} UTC.`,
       isCut && MORE_ROWS,
@@ -106,7 +109,7 @@ export function indicatorsResult(
   const result = listingResult(context, format, {
     items,
     fields,
-    table: () => indicatorLines(items, context.screen),
+    table: () => indicatorLines(items, context.view),
     csv: () =>
       csvLines(
         HIT_COLUMNS,

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { counted, shorten, visible } from "../../../base/mod.ts";
 import type { ActivityCall, IndicatorHit, Reach, Rollup, RollupItem } from "../../../contracts/mod.ts";
 import { paint, type Screen } from "../terminal/mod.ts";
+import { titleOfSession, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
 import { formatMinute } from "./times.ts";
 
@@ -66,7 +67,8 @@ export function rollupTable(items: RollupItem[], rollup: Rollup, screen: Screen)
   );
 }
 
-export function* indicatorLines(hits: IndicatorHit[], screen: Screen): Generator<string> {
+export function* indicatorLines(hits: IndicatorHit[], view: ViewOptions): Generator<string> {
+  const { screen } = view;
   for (const [index, { indicator, kind, line, matched, calls, sessions }] of hits.entries()) {
     if (index > 0) yield "";
     const totals = `${counted(calls, "call")} in ${counted(sessions.length, "session")}`;
@@ -78,9 +80,9 @@ export function* indicatorLines(hits: IndicatorHit[], screen: Screen): Generator
       String(each.calls).padStart("CALLS".length),
       formatMinute(each.first_seen),
       formatMinute(each.last_seen),
-      each.project ?? "-",
+      titleOfSession(each, view) || (each.project ?? "-"),
     ]);
-    const heading = ["SESSION", "RUNTIME", "CALLS", "FIRST (UTC)", "LAST", "PROJECT"];
+    const heading = ["SESSION", "RUNTIME", "CALLS", "FIRST (UTC)", "LAST", "ABOUT"];
     for (const row of pagedTable({ ...screen, width: screen.width - 2 }, heading, rows)) yield `  ${row}`;
   }
 }

@@ -14,9 +14,11 @@ export interface ViewOptions {
   verbose: boolean;
   /** A secops command line that works as typed. */
   command(...words: string[]): string;
-  /** Looks up a finding's session, so that more than its ID can be shown. */
-  sessionOf?(finding: Finding): Session | undefined;
+  /** Looks up the session that a record names, so that more than its ID can be shown. */
+  sessionOf?: ((named: NamesSession) => Session | undefined) | undefined;
 }
+
+type NamesSession = Pick<Finding, "runtime" | "session">;
 
 /** One entry in a timeline: an event, and the rules that matched on it. */
 export interface TimelineStep
@@ -51,6 +53,12 @@ export function suggestions({ screen, command }: ViewOptions, commands: string[]
 export function findingTitle({ title, attempt, blocked, allowed }: Finding): string {
   if (allowed && !blocked) return visible(`${title} (a call was allowed by the user)`);
   return visible(attempt && !blocked ? `${title} (attempt ${attempt})` : title);
+}
+
+/** The title of the session that a record names. Empty if it has none, or is another store's. */
+export function titleOfSession(named: NamesSession, { sessionOf }: ViewOptions): string {
+  const session = sessionOf?.(named);
+  return session ? sessionTitle(session) : "";
 }
 
 export function sessionName(finding: Finding, session?: Session): string {

@@ -13,7 +13,7 @@ import type { LiveRun } from "../../../scan/mod.ts";
 import type { Result } from "../result.ts";
 import { clip, pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { MORE_ROWS } from "./limited-list.ts";
-import { section, suggestions, type ViewOptions } from "./parts.ts";
+import { section, suggestions, titleOfSession, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
 import { formatMinute, formatTimeRange, formatTimestamp } from "./times.ts";
 
@@ -94,6 +94,15 @@ function sightingCells({ time, runtime, session, source, origin, sent_to, outcom
   return [formatTimestamp(time), runtime, session?.slice(0, 13) ?? "-", source, sent + (origin ?? "")];
 }
 
+/** The title of each session in these sightings, which have room only for its ID. */
+function sessionLines(sightings: SecretSighting[], options: ViewOptions): string[] {
+  const rows = [...new Map(sightings.map((each) => [each.session, each])).values()].flatMap((each) => {
+    const title = titleOfSession(each, options);
+    return title ? [[each.session?.slice(0, 13) ?? "", each.runtime, title]] : [];
+  });
+  return rows.length > 0 ? tableLines(options.screen, ["SESSION", "RUNTIME", "ABOUT"], rows) : [];
+}
+
 export function secretResult(secret: SecretDetail, options: ViewOptions): Result {
   const { screen, verbose } = options;
   const { id, state, sessions, history } = secret;
@@ -114,6 +123,7 @@ export function secretResult(secret: SecretDetail, options: ViewOptions): Result
       ...detail(screen, "Exposed", [formatTimeRange(secret.first_seen, secret.last_seen)]),
       ...section(screen, "How to revoke it", wrapIndented(screen, "  ", secret.revoke)),
       ...section(screen, `Sightings${more}`, table),
+      ...section(screen, "Their sessions", sessionLines(sightings, options)),
       ...section(screen, "History", changes),
       ...suggestions(options, state === "open" ? [["secrets", "set-state", id, "rotated"], ...next] : next),
     ];

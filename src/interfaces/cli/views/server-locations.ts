@@ -1,12 +1,13 @@
 import { counted, visible } from "../../../base/mod.ts";
 import type { LocatedServer, ServerLocations, ServerMachine } from "../../../contracts/mod.ts";
-import { paint } from "../terminal/mod.ts";
+import { clip, paint } from "../terminal/mod.ts";
 import { dim } from "./entity-parts.ts";
-import type { ViewOptions } from "./parts.ts";
+import { titleOfSession, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
 import { formatDay, formatMinute } from "./times.ts";
 
 const SESSIONS_SHOWN = 20;
+const TITLE_WIDTH = 50;
 
 function describeState({ enabled, since, until }: ServerMachine): string {
   if (until !== null) return `removed ${formatDay(until)}`;
@@ -19,7 +20,8 @@ function describeTarget({ kind, target }: LocatedServer): string {
     : [kind, target].filter(Boolean).join(" ");
 }
 
-function serverLines(server: LocatedServer, { screen, verbose }: ViewOptions): string[] {
+function serverLines(server: LocatedServer, view: ViewOptions): string[] {
+  const { screen, verbose } = view;
   const { id, name, machines, sessions } = server;
   const table = (heading: string[], rows: string[][], none: string): string[] => [
     "",
@@ -48,7 +50,7 @@ function serverLines(server: LocatedServer, { screen, verbose }: ViewOptions): s
         machine ?? "-",
         runtime,
         String(calls),
-        session,
+        `${session}  ${clip(titleOfSession({ runtime, session }, view), TITLE_WIDTH)}`,
       ]),
       "No session that was read called it.",
     ),

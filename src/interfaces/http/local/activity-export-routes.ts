@@ -6,7 +6,9 @@ import {
   ACTIVITY_LISTINGS,
   ActivityCallSchema,
   ActivityExportQuerySchema,
+  CALL_COLUMNS,
   EXPORT_FORMATS,
+  ROLLUP_COLUMNS,
   RollupItemSchema,
 } from "../../../contracts/mod.ts";
 import { csvLines } from "../../../findings/mod.ts";
@@ -53,7 +55,7 @@ export function activityExportRoutes(app: App): Route[] {
         const whole = { ...filter, onlyNew: query.new, limit: Number.MAX_SAFE_INTEGER - 1 };
         const items: Iterable<Record<string, unknown>> =
           listing === "calls" ? streamActivity(app, filter).items : rollUpActivity(app, listing, whole).items;
-        const columns = Object.keys((listing === "calls" ? ActivityCallSchema : RollupItemSchema).properties);
+        const columns = listing === "calls" ? CALL_COLUMNS : ROLLUP_COLUMNS[listing];
         const lines =
           format === "csv" ? csvLines(columns, items) : Iterator.from(items).map((item) => visibleJson(item, 0));
         return protocolResponse(streamLines(lines), {
