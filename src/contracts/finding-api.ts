@@ -69,8 +69,11 @@ export const NoteSchema = Type.Object(
 );
 
 export const SessionsQuerySchema = Type.Object({
-  ...Type.Pick(ActivityQuerySchema, ["text", "host", "path", "tool", "project", "session", "outcome", "guard"])
-    .properties,
+  ...Type.Pick(ActivityQuerySchema, ["host", "path", "tool", "project", "session", "outcome", "guard"]).properties,
+  text: text(
+    "Only sessions with this text in a call, a prompt or their key, in any letter case, or whose ID starts with its 8 or more characters",
+    2048,
+  ),
   runtime: text("Only sessions of this runtime", 64),
   since: SINCE,
   until: text("Started before a time, a date or an age"),

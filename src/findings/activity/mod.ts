@@ -1,5 +1,6 @@
 /** Searches and totals over every call, and not only those of findings. */
 
+export { foldText } from "./blocks/mod.ts";
 export { forEachCall } from "./each-call.ts";
 export type { ActivityFilter } from "./filter.ts";
 export { parseHost } from "./hosts.ts";

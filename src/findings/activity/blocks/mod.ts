@@ -6,5 +6,5 @@ export { type CallDetails, readCall } from "./calls.ts";
 export { type Dictionary, decodeEntries, findEntries, findNearby, readDictionary } from "./dictionary.ts";
 export { type Decision, readDecisions } from "./guard.ts";
 export { findHome, normalisePath, restAfter, toStoredPath } from "./homes.ts";
-export { keepWithText } from "./text.ts";
+export { foldText, keepWithText } from "./text.ts";
 export { formatPackage } from "./touched.ts";

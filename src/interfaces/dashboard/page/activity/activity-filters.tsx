@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { RUNTIME_NAMES } from "../../../../contracts/runtime-names.ts";
 import { useAgentSessions } from "../data/agent-sessions.ts";
 import { type Query, useQuery } from "../data/url.ts";
@@ -10,25 +11,29 @@ import { GUARD_LABELS, OUTCOME_LABELS } from "./call-tags.tsx";
 import { FILTER_PARAMS, useFilters } from "./query.ts";
 
 const GUARD_OPTIONS: Record<string, string> = { any: "Any that the guard acted on", ...GUARD_LABELS };
+const FOLDED_PARAMS = FILTER_PARAMS.filter((name) => !["text", "session", "since"].includes(name));
 const QUICK_FILTERS = [
   { label: "Blocked by the guard", name: "guard", value: "blocked" },
   { label: "Touched ~/.aws", name: "path", value: "~/.aws" },
   { label: "Touched ~/.ssh", name: "path", value: "~/.ssh" },
 ];
 
-export function ActivityFilters(): JSX.Element {
+export function ActivityFilters({ textLabel = "Search all calls" }: { textLabel?: string }): JSX.Element {
   const [, changeQuery] = useQuery();
   const filters = useFilters();
   const { session = null } = filters;
   const sessions = useAgentSessions([session]);
   const change = (changes: Query): void => changeQuery({ ...changes, cursor: undefined });
+  // A phone shows the dates and the fields only on request or while one is set, since they would fill its screen.
+  const [isUnfolded, setUnfolded] = useState(false);
+  const isFolded = !isUnfolded && !FOLDED_PARAMS.some((name) => filters[name]) && !filters.since?.includes("-");
   return (
-    <search class="activity-filters" aria-label="Activity">
+    <search class={isFolded ? "activity-filters folded" : "activity-filters"} aria-label="Activity">
       <div class="row activity-search">
-        <TextFilter name="text" label="Search all calls" />
+        <TextFilter name="text" label={textLabel} />
         <PeriodFilter />
       </div>
-      <div class="activity-fields">
+      <div class="activity-fields" onInput={() => setUnfolded(true)}>
         <TextFilter name="host" label="Host" />
         <TextFilter name="path" label="Path" />
         <TextFilter name="tool" label="Tool" />
@@ -55,6 +60,9 @@ export function ActivityFilters(): JSX.Element {
             {label}
           </button>
         ))}
+        <button type="button" class="chip unfold" onClick={() => setUnfolded(true)}>
+          More filters
+        </button>
         {session && (
           <button type="button" class="chip" aria-pressed="true" onClick={() => change({ session: undefined })}>
             Session: {sessionLabel(session, sessions.get(session))}

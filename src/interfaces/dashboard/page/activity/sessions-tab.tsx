@@ -52,7 +52,7 @@ export function SessionsTab(): JSX.Element {
   const reach = useResource<ActivityPage>("/activity/search?limit=1").data?.reach;
   return (
     <ActivityLayout>
-      <ActivityFilters />
+      <ActivityFilters textLabel="Search prompts and calls" />
       <div class="section">
         {reach && <ReachLine reach={reach} />}
         <PagedTable
