@@ -13,6 +13,7 @@ function describePermissionsOff({ modes, session_modes }: Agent): string {
   const places = [
     settings.some(({ project }) => project === null) && "by default",
     projects.size > 0 && `in ${counted(projects.size, "project")}`,
+    modes.some(({ kind, off }) => kind === "exception" && off) && "by a rule",
     sessions > 0 && `in ${counted(sessions, "session")}`,
   ];
   return places.filter(Boolean).join(", ") || "by default";
@@ -25,6 +26,11 @@ export function AgentTags({ agent }: { agent: Agent }): JSX.Element {
       {agent.permissions_off && (
         <span>
           <Tag tone="high">Permissions off</Tag> {describePermissionsOff(agent)}
+        </span>
+      )}
+      {!agent.permissions_off && agent.sessions > 0 && agent.session_modes.length === 0 && (
+        <span>
+          <Tag>Flags not seen</Tag> its sessions record no mode
         </span>
       )}
     </>

@@ -31,7 +31,7 @@ function renderSetting({ kind, setting, value, off, file }: ModeSetting): JSX.El
   return (
     <>
       <code>{visible(`${setting} = ${value}`)}</code>{" "}
-      {off && <Tag tone="high">{kind === "permission" ? "Permissions off" : "Sandbox off"}</Tag>}
+      {off && <Tag tone="high">{kind === "sandbox" ? "Sandbox off" : "Permissions off"}</Tag>}
       <div class="muted small">{visible(file)}</div>
     </>
   );

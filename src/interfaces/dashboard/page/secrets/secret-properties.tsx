@@ -62,15 +62,17 @@ export function SecretProperties({ secret, known, max = Infinity }: SecretProper
           sent_to.length === 0 ? (
             <span class="muted">No call was seen to send it anywhere else</span>
           ) : (
-            list(sentFirst, ({ destination, outcome }) => (
+            list(sentFirst, ({ destination, outcome, file }) => (
               <>
                 <strong>{visible(destination)}</strong>{" "}
                 <Tag tone={outcome === "succeeded" ? "critical" : outcome === "denied" ? "good" : "medium"}>
                   {outcome === "succeeded" ? "Sent" : OUTCOME_LABELS[outcome]}
                 </Tag>
+                {file && <span class="muted"> in the file {visible(file)}</span>}
               </>
             ))
           ),
+        "How to revoke": secret.revoke,
         Sessions:
           session_count > 0 &&
           list(sessions, (session) => <SessionWithAgent id={session} session={known.get(session)} />, session_count),
@@ -80,7 +82,6 @@ export function SecretProperties({ secret, known, max = Infinity }: SecretProper
             <Time at={secret.last_seen} />
           </>
         ),
-        "How to revoke": secret.revoke,
       }}
     />
   );
