@@ -2,6 +2,8 @@
 import { shorten } from "../base/text/shorten.ts";
 
 const PROMPT_WIDTH = 80;
+const PROJECT_WIDTH = 48;
+const WORKTREES = /\/\.(?:claude\/)?worktrees\/(?=[^/]+$)/;
 
 interface Described {
   key: string | null;
@@ -9,9 +11,10 @@ interface Described {
   first_prompt: string | null;
 }
 
-/** The last part of a project's path. */
+/** The last part of a project's path. A worktree may be called just `2`, so its repository's name comes first. */
 export function projectName(project: string | null): string | undefined {
-  return project?.split(/[/\\]/).findLast(Boolean);
+  const folders = project?.split(/[/\\]/).filter(Boolean).join("/").split(WORKTREES) ?? [];
+  return shorten(folders.map((path) => path.split("/").at(-1)).join("/"), PROJECT_WIDTH) || undefined;
 }
 
 /** Its key or, without one, its project's name and its first prompt. Empty if it has none of them. */

@@ -11,6 +11,11 @@ test.each([
   [{ key: null, project: "/srv/shop/", first_prompt: "\nFix the\n  build" }, "shop: Fix the build"],
   [{ key: null, project: "C:\\work\\shop", first_prompt: null }, "shop"],
   [{ key: null, project: null, first_prompt: "x".repeat(200) }, `${"x".repeat(79)}…`],
+  [{ key: null, project: "/srv/shop/.worktrees/2", first_prompt: "Go on" }, "shop/2: Go on"],
+  [{ key: null, project: "C:\\shop\\.claude\\worktrees\\fix\\", first_prompt: null }, "shop/fix"],
+  [{ key: null, project: "/srv/shop/.worktrees/2/web", first_prompt: null }, "web"],
+  [{ key: null, project: `/${"x".repeat(900)}`, first_prompt: "Hello" }, `${"x".repeat(47)}…: Hello`],
+  [{ key: null, project: "/", first_prompt: "Hello" }, "Hello"],
   [{ key: null, project: null, first_prompt: null }, ""],
 ])("a session's title (%#)", (session, title) => {
   expect(sessionTitle(session)).toBe(title);
