@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { DISPLAYS } from "../../../scripts/screenshots/chromium.ts";
 import { listFindings } from "../../../src/findings/mod.ts";
-import { findSeriousAxeViolations, measureHorizontalOverflow, useBrowser, useCore } from "./browser.ts";
+import { findSeriousAxeViolations, measureHorizontalOverflow, type Tab, useBrowser, useCore } from "./browser.ts";
 
 const PAGE = join(import.meta.dir, "../../../src/interfaces/dashboard/page");
 const CRAWL_TIMEOUT_MS = 600_000;
@@ -26,6 +26,13 @@ const VIEWS = TEMPLATES.flatMap((path) =>
 function toViewName(path: string): string {
   if (LISTS.includes(path)) return path;
   return path.startsWith("/objects/") ? path.replace(/(?:%3A|:).*/, "") : path.replace(/[^/]*$/, ":id");
+}
+
+/** As Back would, so that the dashboard and axe load only once. The server must still serve the page at that URL. */
+async function visit({ page, waitUntilIdle }: Tab, path: string): Promise<void> {
+  expect([path, (await page.request.get(path)).status()]).toEqual([path, 200]);
+  await page.evaluate(`history.pushState(null, "", ${JSON.stringify(path)}); dispatchEvent(new Event("popstate"))`);
+  await waitUntilIdle();
 }
 
 async function switchTheme(page: Page, colorScheme: "light" | "dark"): Promise<void> {
@@ -63,7 +70,7 @@ test(
     const problems: string[] = [];
     // A map's iterator also yields what is added meanwhile.
     for (const [view, path] of found) {
-      await tab.go(path);
+      await visit(tab, path);
       const links = await tab.page.evaluate<string[]>("[...document.links].map((link) => link.pathname)");
       // A link to the API is a download.
       for (const link of links.filter((link) => !link.startsWith("/api/"))) {
@@ -92,7 +99,7 @@ test(
     const withoutCommand: string[] = [];
     // No command opens a conflict.
     for (const path of LISTS.filter((list) => list !== "/system/conflicts")) {
-      await tab.go(path);
+      await visit(tab, path);
       if ((await tab.page.locator("main code", { hasText: /secops \w/ }).count()) === 0) withoutCommand.push(path);
     }
     expect({ withoutCommand, problems: tab.problems }).toEqual({ withoutCommand: [], problems: [] });
