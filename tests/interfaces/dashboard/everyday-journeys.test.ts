@@ -39,7 +39,8 @@ async function fill({ state, store, config }: DemoMachine): Promise<void> {
   ];
   writeState(state, sessions, "jsonl");
   mkdirSync(join(config.home, ".claude"));
-  writeFileSync(join(config.home, ".claude/settings.json"), '{"permissions":{"defaultMode":"bypassPermissions"}}');
+  const permissions = { defaultMode: "bypassPermissions", allow: ["Bash"] };
+  writeFileSync(join(config.home, ".claude/settings.json"), JSON.stringify({ permissions }));
   const mcpServers = { [MARKUP]: { command: "npx", args: ["-y", "notes-server@1.2.0"] } };
   writeFileSync(join(config.home, ".claude.json"), JSON.stringify({ mcpServers }));
   await runLive(store, config, {});
@@ -108,6 +109,22 @@ test("what ran, which hosts are new, who touched ~/.aws and what was blocked", a
   await expectClean(tab);
 });
 
+test("on a phone the fields are folded until one is wanted, and the URL restores them", async () => {
+  await using tab = await open(await shared(), "/activity/sessions", "phone");
+  const { page } = tab;
+  const host = page.getByLabel("Host", { exact: true });
+  await page.getByLabel("Search prompts and calls").fill("build EVERYTHING");
+  await expectRows(tab, "Sessions", ["last-month"]);
+  expect(await host.isVisible()).toBe(false);
+  await page.getByRole("button", { name: "More filters" }).click();
+  await host.fill("not a host");
+  await page.getByText("Invalid filter").waitFor();
+  await page.reload();
+  await host.fill("");
+  await expectRows(tab, "Sessions", ["last-month"]);
+  expect(await host.isVisible()).toBe(true);
+});
+
 test("a long session is paged to its end", async () => {
   await using tab = await open(await shared(), "/activity/sessions/last-month");
   const { page } = tab;
@@ -142,7 +159,7 @@ test("which agents have permissions off, which servers they have, and a report o
   await using tab = await open(await shared(), "/");
   const { page } = tab;
   await goTo(tab, "Agents");
-  await page.getByRole("row", { name: /Claude Code.*Permissions off by default/ }).waitFor();
+  await page.getByRole("row", { name: /Claude Code.*Permissions off by default, by a rule/ }).waitFor();
   await expectRows(tab, "MCP servers", [MARKUP]);
   await expectClean(tab);
   await page.getByRole("link", { name: "npm:notes-server@1.2.0" }).click();

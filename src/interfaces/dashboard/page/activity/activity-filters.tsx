@@ -4,19 +4,26 @@ import { RUNTIME_NAMES } from "../../../../contracts/runtime-names.ts";
 import { useAgentSessions } from "../data/agent-sessions.ts";
 import { type Query, useQuery } from "../data/url.ts";
 import { SelectFilter, TextFilter } from "../ui/filters.tsx";
-import { PeriodFilter } from "../ui/period.tsx";
+import { PERIODS, PeriodFilter } from "../ui/period.tsx";
 import { sessionLabel } from "../ui/session-link.tsx";
 import { sourceDisplayName } from "../ui/source-display-name.ts";
 import { GUARD_LABELS, OUTCOME_LABELS } from "./call-tags.tsx";
 import { FILTER_PARAMS, useFilters } from "./query.ts";
 
 const GUARD_OPTIONS: Record<string, string> = { any: "Any that the guard acted on", ...GUARD_LABELS };
-const FOLDED_PARAMS = FILTER_PARAMS.filter((name) => !["text", "session", "since"].includes(name));
 const QUICK_FILTERS = [
   { label: "Blocked by the guard", name: "guard", value: "blocked" },
   { label: "Touched ~/.aws", name: "path", value: "~/.aws" },
   { label: "Touched ~/.ssh", name: "path", value: "~/.ssh" },
 ];
+
+/** Whether the search box, the period's buttons or a chip shows this filter. */
+function isShownFolded([name, value]: [string, string]): boolean {
+  if (name === "since") return value in PERIODS;
+  return (
+    name === "text" || name === "session" || QUICK_FILTERS.some((chip) => chip.name === name && chip.value === value)
+  );
+}
 
 export function ActivityFilters({ textLabel = "Search all calls" }: { textLabel?: string }): JSX.Element {
   const [, changeQuery] = useQuery();
@@ -26,7 +33,7 @@ export function ActivityFilters({ textLabel = "Search all calls" }: { textLabel?
   const change = (changes: Query): void => changeQuery({ ...changes, cursor: undefined });
   // A phone shows the dates and the fields only on request or while one is set, since they would fill its screen.
   const [isUnfolded, setUnfolded] = useState(false);
-  const isFolded = !isUnfolded && !FOLDED_PARAMS.some((name) => filters[name]) && !filters.since?.includes("-");
+  const isFolded = !isUnfolded && Object.entries(filters).every(isShownFolded);
   return (
     <search class={isFolded ? "activity-filters folded" : "activity-filters"} aria-label="Activity">
       <div class="row activity-search">

@@ -16,16 +16,21 @@ import { ActivityLayout } from "./activity-layout.tsx";
 import { usePagePath } from "./query.ts";
 import { NoActivity, ReachLine } from "./reach.tsx";
 
-const PROMPT_WIDTH = 120;
+const LINE_WIDTH = 120;
 
 /** A session that has a key is titled by that, so its first prompt gets a line of its own. */
 function renderTitle(session: AgentSession): JSX.Element {
   const { id, runtime, project, model, permission_mode, parent, key, first_prompt } = session;
-  const details = [sourceDisplayName(runtime), project, model, permission_mode && `${permission_mode} mode`];
+  const details = [
+    sourceDisplayName(runtime),
+    project && shorten(project, LINE_WIDTH),
+    model,
+    permission_mode && `${permission_mode} mode`,
+  ];
   return (
     <>
       <SessionLink id={id} session={session} /> {parent && <Tag>Sub-agent</Tag>}
-      {key && first_prompt && <div>{visible(shorten(first_prompt.replace(/\s+/g, " "), PROMPT_WIDTH))}</div>}
+      {key && first_prompt && <div>{visible(shorten(first_prompt.replace(/\s+/g, " "), LINE_WIDTH))}</div>}
       <div class="muted small">{visible(details.filter(Boolean).join(" · "))}</div>
     </>
   );

@@ -5,11 +5,16 @@ import type { Agent } from "../../../../contracts/mod.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Tag } from "../ui/tags.tsx";
 
+function countSessionsOff({ session_modes }: Agent): number {
+  return session_modes.reduce((total, { off, sessions }) => total + (off ? sessions : 0), 0);
+}
+
 /** Where the permissions are off, since an agent's latest mode alone may not show it. */
-function describePermissionsOff({ modes, session_modes }: Agent): string {
+function describePermissionsOff(agent: Agent): string {
+  const { modes } = agent;
   const settings = modes.filter(({ kind, off }) => kind === "permission" && off);
   const projects = new Set(settings.flatMap(({ project }) => project ?? []));
-  const sessions = session_modes.reduce((total, { off, sessions }) => total + (off ? sessions : 0), 0);
+  const sessions = countSessionsOff(agent);
   const places = [
     settings.some(({ project }) => project === null) && "by default",
     projects.size > 0 && `in ${counted(projects.size, "project")}`,
@@ -27,6 +32,9 @@ export function AgentTags({ agent }: { agent: Agent }): JSX.Element {
         <span>
           <Tag tone="high">Permissions off</Tag> {describePermissionsOff(agent)}
         </span>
+      )}
+      {!agent.permissions_off && countSessionsOff(agent) > 0 && (
+        <span>Permissions were off in {counted(countSessionsOff(agent), "earlier session")}</span>
       )}
       {!agent.permissions_off && agent.sessions > 0 && agent.session_modes.length === 0 && (
         <span>

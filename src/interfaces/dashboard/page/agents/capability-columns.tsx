@@ -5,6 +5,7 @@ import { visible } from "../../../../base/text/visible.ts";
 import type { AgentHook, AgentPlugin, AgentSkill, McpServer } from "../../../../contracts/mod.ts";
 import { projectName } from "../../../../findings/session-title.ts";
 import { callsUrl } from "../activity/query.ts";
+import { ExpandableText } from "../ui/expandable-text.tsx";
 import { humanize } from "../ui/format.ts";
 import { Link, ObjectLink } from "../ui/link.tsx";
 import type { Column } from "../ui/table.tsx";
@@ -77,7 +78,7 @@ export function renderServer(server: OfAgent<McpServer>): JSX.Element {
   const { runtime, command, url, package: packageName, env, headers, tools } = server;
   return (
     <CapabilityCell item={server}>
-      {(command || url) && <div class="mono">{visible(command ?? url ?? "")}</div>}
+      {(command || url) && <ExpandableText text={command ?? url ?? ""} code />}
       {packageName && (
         <Detail label="Package">
           <ObjectLink id={toPackageId(packageName)} name={packageName} />

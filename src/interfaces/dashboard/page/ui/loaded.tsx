@@ -2,6 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Resource } from "../data/use-resource.ts";
 import { Time } from "./time.tsx";
 
+const ERROR_TITLES: Record<number, string> = { 404: "Not found", 422: "Invalid filter or address" };
+
 /** Renders its children once the data has loaded, or else a loading or error state. Warns when the data is stale. */
 export function Loaded<T>({
   resource,
@@ -26,7 +28,7 @@ export function Loaded<T>({
   if (!error) return <div class="loading" role="status" aria-busy="true" aria-label="Loading" />;
   return (
     <div class="empty" role="alert">
-      <strong>{error.status === 404 ? "Not found" : "Unavailable"}</strong>
+      <strong>{ERROR_TITLES[error.status] ?? "Unavailable"}</strong>
       <p class="muted">{error.message}</p>
       {error.isOutage && (
         <button type="button" onClick={reload}>

@@ -5,7 +5,7 @@ import { useQuery } from "../data/url.ts";
 
 /** Without a maximum, a browser lets the year run to six digits. */
 const MAX_DATE = "9999-01-01";
-const PRESETS = { "24h": "24 hours", "7d": "7 days", "30d": "30 days", "90d": "90 days" };
+export const PERIODS = { "24h": "24 hours", "7d": "7 days", "30d": "30 days", "90d": "90 days" };
 
 /** The date in UTC, some days on. Empty if the value is no date, such as an age. */
 function toDate(value: string, days = 0): string {
@@ -16,7 +16,7 @@ function toDate(value: string, days = 0): string {
 /** `defaultSince` applies while the URL has no `since`. Without it there is a button for all time. */
 export function PeriodFilter({ defaultSince }: { defaultSince?: string }): JSX.Element {
   const [{ since = defaultSince ?? "", until = "" }, change] = useQuery();
-  const presets = Object.entries({ ...PRESETS, ...(!defaultSince && { "": "All time" }) });
+  const presets = Object.entries({ ...PERIODS, ...(!defaultSince && { "": "All time" }) });
   const set = (changes: Record<string, string>): void => change({ ...changes, cursor: undefined });
   const type = (changes: Record<string, string>): void => change({ ...changes, cursor: undefined }, { replace: true });
   // The period ends before `until`, and a person means the last day to be included.

@@ -91,7 +91,10 @@ export function AtAGlance({ secrets }: { secrets: Resource<SecretList> }): JSX.E
           of={useResource<ActivityPage>("/activity/search?guard=blocked&since=7d&limit=100", REFRESH)}
           answer={(page) => ({
             figure: countPage(page, "call"),
-            detail: listNames(page.items.map(({ project }) => projectName(project))),
+            detail:
+              page.items.length === 0
+                ? "It blocks only where it is installed"
+                : listNames(page.items.map(({ project }) => projectName(project))),
           })}
         />
         <Card
