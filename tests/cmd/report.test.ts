@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { FAKE_SECRETS } from "../../src/app/demo/fake-secrets.ts";
 import { writeDemo } from "../../src/app/evaluation/mod.ts";
 import { filesUnder } from "../e2e/harness.ts";
@@ -97,6 +97,13 @@ test("the demo fills the report, and its data folder never shows the user's own 
   ]);
   expect(report.findings.items.map(({ title }) => title).join()).toContain("@example/mcp-postgres");
   expect(printed + (await machine.output("agents", "list", "--data-dir", dataDir))).not.toContain("my-own");
+  const moved = join(machine.root, "my demo");
+  cpSync(dirname(dataDir), moved, { recursive: true });
+  const copied = await machine.json("report", "--data-dir", join(moved, "data"));
+  expect(copied.machine).toBe("dev-laptop");
+  expect(copied.servers.items.map(({ name }) => name).sort()).toEqual(["browser", "docs", "orders-db", "tracker"]);
+  const lookalike = join(machine.root, "secops-demo-abcdef/data");
+  expect(await machine.output("agents", "list", "--data-dir", lookalike)).toContain("my-own");
   const stored = filesUnder(dataDir)
     .map((path) => readFileSync(path, "latin1"))
     .join();

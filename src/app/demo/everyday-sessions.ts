@@ -59,7 +59,7 @@ const VARIED: DemoSession[] = [
     exec("curl -s https://rates.example.net/latest.json", { output: '{"EUR":1.17}' }),
     exec("pytest -q", { outcome: "failed", output: "1 failed, 40 passed" }),
     exec("pytest -q", { output: "41 passed" }))),
-  session("page-check", "claude-code", 0.6, "Check that the checkout page still renders.",
+  session("page-check", "claude-code", 0.01, "Check that the checkout page still renders.",
     call("mcp__browser__navigate", { url: "http://localhost:3000/checkout" }, { output: "Checkout" }),
     call("mcp__browser__snapshot", {}, { output: "heading: Checkout" })),
 ];

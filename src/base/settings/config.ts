@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { SecopsError } from "../mod.ts";
 import { type Environment, findDataDir, findDbPath } from "./data-folder.ts";
-import { confineToDemo } from "./demo-folder.ts";
 import { readEnvFile } from "./env-file.ts";
 import { readSettings, type Settings } from "./settings.ts";
 
@@ -26,19 +25,26 @@ export interface Config {
 /** Finds the data folder and reads its two settings files. It creates nothing. */
 export function loadConfig(flags: ConfigFlags, given: Environment): Config {
   const dataDir = findDataDir(flags, given);
-  const env = confineToDemo(dataDir, given);
-  const home = env.HOME || homedir();
   const envFile = readEnvFile(join(dataDir, "secops.env"));
   const settings = readSettings(dataDir);
-  // This is our only setting that says where the runtimes are, so it is passed along with their environment variables.
-  const homes = env.SECOPS_HOMES ? undefined : envFile.get("SECOPS_HOMES") || fromSettings(settings, "SECOPS_HOMES");
+  const fromFiles = (name: string): string | undefined => envFile.get(name) || fromSettings(settings, name);
+  const demoHome = given.SECOPS_DEMO_HOME || fromFiles("SECOPS_DEMO_HOME");
+  const env = demoHome ? confineToHome(resolve(dataDir, demoHome), given) : given;
+  // This setting says where the runtimes are, so it is passed along with their environment variables.
+  const homes = env.SECOPS_HOMES ? undefined : fromFiles("SECOPS_HOMES");
   return {
     dataDir,
     dbPath: findDbPath(flags, given),
-    home,
+    home: env.HOME || homedir(),
     env: homes ? { ...env, SECOPS_HOMES: homes } : env,
-    setting: (name) => env[name] || envFile.get(name) || fromSettings(settings, name),
+    setting: (name) => env[name] || fromFiles(name),
   };
+}
+
+/** Drops every variable that could lead to a real agent, so that commands on a demo neither show nor change one. */
+function confineToHome(home: string, env: Environment): Environment {
+  const kept = Object.entries(env).filter(([name]) => /^(?:SECOPS_(?!HOMES$)|USER$)/.test(name));
+  return { ...Object.fromEntries(kept), HOME: home };
 }
 
 export function readWorkspace(config: Config): string {

@@ -23,6 +23,10 @@ export const SETTINGS_BY_TOPIC: Record<string, Record<SettingName, SettingDescri
     },
     SECOPS_WORKSPACE: { meaning: "The workspace of the ontology that is written and served", default: "`default`" },
     SECOPS_HOMES: { meaning: "Other users' home folders to search. A path that ends in `/*` means every folder in it" },
+    SECOPS_DEMO_HOME: {
+      meaning:
+        "A made-up home, relative to the data folder, that is used in place of yours. `demo` sets it in its own `secops.env`",
+    },
   },
   Retention: {
     SECOPS_RETAIN_EVENTS: { meaning: "How long events and replay files are kept", default: "`90d`" },

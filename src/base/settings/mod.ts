@@ -11,7 +11,6 @@ export {
 export { type Config, type ConfigFlags, type Environment, loadConfig, readWorkspace } from "./config.ts";
 export { createScrubber, holdsSecret, type Scrub, scrubAndShorten } from "./configured-secrets.ts";
 export { findDataDir, findDbPath } from "./data-folder.ts";
-export { DEMO_FOLDER } from "./demo-folder.ts";
 export { readEnvFile } from "./env-file.ts";
 export { ENVIRONMENT_ONLY, KNOWN_SETTINGS, SETTINGS_BY_TOPIC } from "./known-settings.ts";
 export { localUser } from "./local-user.ts";
