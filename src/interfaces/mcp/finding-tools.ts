@@ -29,7 +29,11 @@ const list = defineTool({
   answer({ store }, { min_severity, status, limit = DEFAULT_LIMIT }) {
     const filter = { severities: parseSeverityFilter({ min_severity }), statuses: status && [status], limit };
     const total = sumBreakdown(countFindings(store, filter));
-    const findings = Array.from(listFindings(store, filter), summariseFinding);
+    // A title says what a call does, so a list must also say if it was only tried.
+    const findings = Array.from(listFindings(store, filter), (finding) => ({
+      ...summariseFinding(finding),
+      attempt: finding.attempt,
+    }));
     return { total, findings, ...(total > findings.length && { truncated: true }) };
   },
 });
