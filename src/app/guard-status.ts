@@ -35,6 +35,8 @@ export interface GuardStatus {
 export interface GuardStatusOptions {
   /** The default is all of them. */
   runtimes?: GuardedRuntime[];
+  /** With these, no hook is run: each is taken to work, and to have these settings where its flags give none. */
+  assumed?: GuardSettings;
   /** Builds a secops command to suggest as a fix, for the same data folder. */
   command(...words: string[]): string;
 }
@@ -134,7 +136,8 @@ export async function readGuardStatus(config: Config, options: GuardStatusOption
   const agents: GuardStatus[] = [];
   // One at a time, so that a probe's time limit is not spent waiting for the others.
   for (const runtime of options.runtimes ?? GUARDED_RUNTIMES) {
-    const inspection = await inspectGuard(config, runtime, { installation: installations.get(runtime) });
+    const installation = installations.get(runtime);
+    const inspection = await inspectGuard(config, runtime, { installation, assumed: options.assumed });
     const outage = outages.get(runtime);
     if (outage && inspection.problems.length === 0) inspection.problems.push(outage);
     agents.push(toGuardStatus(inspection, { ...options, runtime, config, found: found.includes(runtime) }));

@@ -83,7 +83,7 @@ const FindingsSchema = Type.Object(
       "Those that need attention first, then by severity",
     ),
   },
-  { description: "The findings that were last seen in the period, with their triage as of now" },
+  { description: "The findings whose time from first to last seen overlaps the period, with their triage as of now" },
 );
 
 const SecretsSchema = Type.Object({

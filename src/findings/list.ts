@@ -32,6 +32,8 @@ export interface FindingFilter {
   since?: number;
   /** Last seen before this time. */
   until?: number;
+  /** First seen before this time. */
+  beganBefore?: number;
   /** Text in the ID, title, session, rules, package, advisories, evidence or notes, whatever its case. */
   search?: string;
   /** The start of the session's ID, or its whole key. */
@@ -100,6 +102,7 @@ export function filterConditions(filter: FindingFilter): SQL | undefined {
   }
   if (since !== undefined) all.push(gte(findings.lastSeen, since));
   if (filter.until !== undefined) all.push(lt(findings.lastSeen, filter.until));
+  if (filter.beganBefore !== undefined) all.push(lt(findings.firstSeen, filter.beganBefore));
   if (session !== undefined) {
     all.push(or(sql`instr(lower(${findings.session}), lower(${session})) = 1`, eq(findings.sessionKey, session)));
   }

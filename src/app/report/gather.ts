@@ -9,7 +9,7 @@ import { gatherActivity } from "./figures/activity.ts";
 import { gatherAgents } from "./figures/agents.ts";
 import { gatherFindings } from "./figures/findings.ts";
 import { gatherGaps } from "./figures/gaps.ts";
-import { gatherGuard, readGuardState } from "./figures/guard.ts";
+import { gatherGuard, readGuardStates } from "./figures/guard.ts";
 import { gatherSecrets } from "./figures/secrets.ts";
 import { gatherServers } from "./figures/servers.ts";
 import type { Period } from "./period.ts";
@@ -24,11 +24,13 @@ function gatherNames(app: App, rollup: "hosts" | "packages", period: Period): Pe
 export async function gatherReport(app: App, period: Period, now = Date.now()): Promise<PeriodReport> {
   const { store, config } = app;
   const { agents } = await listAgents(app);
+  const guards = await readGuardStates(
+    config,
+    agents.map(({ runtime }) => runtime),
+  );
   return withSnapshot(store, config.home, (snapshot) => {
     const reach = readReach(app);
     const { activity, byRuntime } = gatherActivity(snapshot, period, { reach, now });
-    const runtimes = new Set([...agents.map(({ runtime }) => runtime), ...byRuntime.keys()]);
-    const guards = new Map(Array.from(runtimes, (runtime) => [runtime, readGuardState(app, runtime)]));
     const figures = {
       generated_at: formatTime(now),
       machine: config.setting("SECOPS_RUNNER_NAME")?.trim() || hostname(),
@@ -39,7 +41,7 @@ export async function gatherReport(app: App, period: Period, now = Date.now()): 
       activity,
       findings: gatherFindings(store, period),
       guard: gatherGuard(app, snapshot, period),
-      secrets: gatherSecrets(app, period),
+      secrets: gatherSecrets(store, period),
       hosts: gatherNames(app, "hosts", period),
       packages: gatherNames(app, "packages", period),
       servers: gatherServers(store, period, agents),

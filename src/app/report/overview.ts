@@ -7,7 +7,7 @@ import { rollUpActivity } from "../activity.ts";
 import { listAgents } from "../agents.ts";
 import type { App } from "../app.ts";
 import { countExposedSecrets } from "../secrets.ts";
-import { readGuardState } from "./figures/guard.ts";
+import { readGuardStates } from "./figures/guard.ts";
 
 const HOSTS_NAMED = 3;
 
@@ -22,17 +22,21 @@ export interface MachineOverview {
   secrets: SecretCounts;
   servers: string[];
   permissionsOff: string[];
-  guard: Record<"active" | "broken" | "not_installed", string[]>;
+  guard: Record<"active" | "untried" | "broken" | "not_installed", string[]>;
 }
 
 export async function gatherOverview(app: App): Promise<MachineOverview> {
   const { store } = app;
   const { agents } = await listAgents(app);
   const hosts = rollUpActivity(app, "hosts", { limit: HOSTS_NAMED });
-  const guard: MachineOverview["guard"] = { active: [], broken: [], not_installed: [] };
+  const guard: MachineOverview["guard"] = { active: [], untried: [], broken: [], not_installed: [] };
+  const states = await readGuardStates(
+    app.config,
+    agents.map(({ runtime }) => runtime),
+  );
   for (const { runtime, name } of agents) {
-    const { state } = readGuardState(app, runtime);
-    if (state !== null) guard[state].push(name);
+    const found = states.get(runtime);
+    if (found) guard[found.isUntried ? "untried" : found.state].push(name);
   }
   const calls = store.db
     .select({ total: sum(tables.sessions.toolCalls) })

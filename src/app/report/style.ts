@@ -53,7 +53,7 @@ td.long { min-width: 9rem; }
 td.number { width: 6.5rem; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 .number + :not(.number) { padding-left: 1rem; }
-tr, figure, li, .figures { break-inside: avoid; }
+table, tr, figure, li, .figures { break-inside: avoid; }
 
 figure { margin: 0; }
 .columns > svg { display: block; overflow: visible; }
@@ -95,5 +95,6 @@ figure { margin: 0; }
   html { font-size: 13px; print-color-adjust: exact; }
   body { max-width: none; padding: 0; }
   h2 { margin-top: 2rem; }
+  h2 + p { break-after: avoid; }
 }
 `;

@@ -68,6 +68,17 @@ export function listSecrets(
   return { ...page, items: page.items.map((row) => toSecret(store, row)) };
 }
 
+/** Counts what `listSecrets` gives for these times, without describing each. */
+export function countSecretsSeen(
+  { sqlite }: Store,
+  { since = 0, until = Number.MAX_SAFE_INTEGER }: Omit<SecretFilter, "state">,
+): SecretCounts {
+  const rows = sqlite.query(
+    `SELECT state, count(*) FROM (${SECRETS} GROUP BY id HAVING last_seen >= ? AND first_seen <= ?) GROUP BY state`,
+  );
+  return { open: 0, rotated: 0, ignored: 0, ...Object.fromEntries(rows.values(since, until)) };
+}
+
 export function readSecret(store: Store, typed: string): SecretDetail {
   const { id } = findSecret(store, typed);
   const row = store.sqlite.query<Row, [string]>(`${SECRETS} WHERE id = ? GROUP BY id`).get(id);

@@ -5,6 +5,7 @@ export type { FoundValue } from "./found-value.ts";
 export { KnownValues } from "./known-values.ts";
 export {
   countSecrets,
+  countSecretsSeen,
   countUnsearchedSessions,
   listSecrets,
   readSecret,

@@ -47,13 +47,6 @@ export function findBreakage(runtime: string, installation: GuardInstallation, c
   }
 }
 
-/** Whether an agent's settings have a hook that would judge its calls, whoever put it there. It starts no process. */
-export function hasHookInForce(runtime: string, config: Config): boolean {
-  const format = hookFormatOf(runtime);
-  const context = { config, cwd: config.home, installation: undefined };
-  return format !== undefined && inspectHookSettings(format, context, DEFAULT_SETTINGS).inForce !== undefined;
-}
-
 /** Where `--fail-closed` falls short, if it does. */
 export function describeFailClosedLimit(runtime: GuardedRuntime, { failClosed }: HookFlags): string | undefined {
   const behaviour = failClosed && WITHOUT_SWITCH[runtime];

@@ -2,6 +2,6 @@
 
 export { hookArgv } from "./hook-command.ts";
 export type { FileChange, GuardedRuntime, GuardHost, GuardProblem, HookFlags, Inspection } from "./host.ts";
-export { describeFailClosedLimit, findBreakage, GUARDED_RUNTIMES, hasHookInForce, openHost } from "./hosts.ts";
+export { describeFailClosedLimit, findBreakage, GUARDED_RUNTIMES, openHost } from "./hosts.ts";
 export { type GuardInstallation, installationsPath, readInstallations, writeInstallations } from "./installations.ts";
 export { type ManagedSettings, managedSettings } from "./managed-settings.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { Value } from "@sinclair/typebox/value";
 import { FAKE_SECRETS } from "../../../src/app/demo/fake-secrets.ts";
@@ -156,4 +156,35 @@ test("a server is new only if it came after the first scan", async () => {
     ],
   });
   expect((await machine.report(WEEK)).servers.total_new).toBe(0);
+});
+
+test("a finding that runs past the period's end is in its report", async () => {
+  using machine = createReportMachine();
+  await machine.addSession("midnight", [
+    [day(17) - 60_000, STEAL],
+    [day(17) + 60_000, STEAL],
+  ]);
+  await machine.scan();
+  expect((await machine.report(WEEK)).findings).toMatchObject({ total: 1, items: [{ needs_attention: true }] });
+  expect((await machine.report({ since: day(17) })).findings.total).toBe(1);
+  expect((await machine.report({ until: day(16) })).findings.total).toBe(0);
+});
+
+test("a hook that was written by hand is untried, or broken as in guard status, and is never run", async () => {
+  using machine = createReportMachine();
+  const { home } = machine.config;
+  const program = join(home, "bin/secops");
+  await machine.addSession("work", [[day(10), "ls"]]);
+  const hooks = { PreToolUse: [{ matcher: "*", hooks: [{ type: "command", command: `${program} guard` }] }] };
+  await Bun.write(join(home, ".claude/settings.json"), JSON.stringify({ hooks }));
+  await machine.scan();
+  const broken = await machine.report(WEEK);
+  expect([broken.agents[0].guard, codes(broken)]).toEqual(["broken", ["guard_broken"]]);
+
+  await Bun.write(program, `#!/bin/sh\n: > ${home}/ran\n`);
+  chmodSync(program, 0o700);
+  const untried = await machine.report(WEEK);
+  expect([untried.agents[0].guard, codes(untried)]).toEqual(["active", ["guard_untried"]]);
+  expect(renderReport(untried, "markdown")).toContain("Check that the guard works. `secops guard status`");
+  expect(existsSync(join(home, "ran"))).toBe(false);
 });

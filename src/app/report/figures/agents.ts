@@ -23,7 +23,8 @@ export function gatherAgents(
   period: Period,
   { byRuntime, guards }: { byRuntime: Map<string, Totals>; guards: Map<string, GuardState> },
 ): ReportAgent[] {
-  const agents = Array.from(guards, ([runtime, { state }]): ReportAgent => {
+  const runtimes = new Set([...listed.map(({ runtime }) => runtime), ...byRuntime.keys()]);
+  const agents = Array.from(runtimes, (runtime): ReportAgent => {
     const agent = listed.find((candidate) => candidate.runtime === runtime);
     return {
       runtime,
@@ -37,7 +38,7 @@ export function gatherAgents(
       skills: agent?.skills.length ?? 0,
       plugins: agent?.plugins.length ?? 0,
       hooks: agent?.hooks.length ?? 0,
-      guard: state,
+      guard: guards.get(runtime)?.state ?? null,
     };
   });
   return agents.sort((a, b) => b.tool_calls - a.tool_calls || compareText(a.runtime, b.runtime));

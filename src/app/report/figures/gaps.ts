@@ -71,6 +71,11 @@ function recordGaps(store: Store): Gap[] {
       unsearched > 0 && `${counted(unsearched, "session")} from an earlier release could not be searched for secrets.`,
     ],
     [
+      "partial_exports",
+      readNumber(store, "exported_at") > 0 &&
+        "Some sessions came over OTLP, which may leave out prompts and results. Those were not searched for secrets.",
+    ],
+    [
       "unanalysed_calls",
       languages.length > 0 && `Some languages are not analysed. So far: ${listOf(languages, MAX_NAMED)}.`,
     ],
@@ -79,14 +84,20 @@ function recordGaps(store: Store): Gap[] {
 
 function guardGaps(guards: Map<string, GuardState>): Gap[] {
   const without = [...guards].flatMap(([runtime, { state }]) => (state === "not_installed" ? agentName(runtime) : []));
+  const untried = [...guards].flatMap(([runtime, { isUntried }]) => (isUntried ? agentName(runtime) : []));
   return [
     ...Array.from(
       guards,
       ([runtime, { problem }]): Gap => [
         "guard_broken",
-        problem !== undefined && `The guard in ${agentName(runtime)} is not judging: ${problem.replace(/\.$/, "")}.`,
+        problem !== undefined && `The guard in ${agentName(runtime)} is broken: ${problem.replace(/\.$/, "")}.`,
       ],
     ),
+    [
+      "guard_untried",
+      untried.length > 0 &&
+        `The guard is set up in ${listOf(untried)}, but has recorded no call there, so it may not work.`,
+    ],
     [
       "no_guard",
       without.length > 0 && `The guard is not installed in ${listOf(without)}, so it can stop no call there.`,

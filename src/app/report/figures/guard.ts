@@ -1,35 +1,36 @@
 /** Where the guard runs, and what it decided in the period. */
-import { messageOf } from "../../../base/mod.ts";
-import {
-  type GuardDecision,
-  MAX_REPORT_ITEMS,
-  type PeriodReport,
-  type ReportAgent,
-  RUNTIME_NAMES,
-} from "../../../contracts/mod.ts";
+import type { Config } from "../../../base/settings/mod.ts";
+import { type GuardDecision, MAX_REPORT_ITEMS, type PeriodReport } from "../../../contracts/mod.ts";
 import { countCalls, type Snapshot } from "../../../findings/activity/mod.ts";
-import { hasHookInForce } from "../../../guard/install/mod.ts";
-import { readGuardHealth } from "../../../scan/mod.ts";
+import { GUARDED_RUNTIMES } from "../../../guard/install/mod.ts";
+import { DEFAULT_SETTINGS } from "../../../guard/mod.ts";
 import { searchActivity } from "../../activity.ts";
 import type { App } from "../../app.ts";
+import { type GuardStatus, loadInstallations, readGuardStatus } from "../../guard-status.ts";
 import type { Period } from "../period.ts";
 
-export interface GuardState {
-  /** Null for an agent that the guard cannot run in. */
-  state: ReportAgent["guard"];
-  problem?: string;
+export interface GuardState extends Pick<GuardStatus, "state" | "problem"> {
+  /** It looks active, but `guard install` has not tried it and it has judged no call. */
+  isUntried: boolean;
 }
 
-/** As `guard status` has it, but without a trial run: a report starts no process. */
-export function readGuardState({ store, config }: App, runtime: string): GuardState {
-  if (!Object.hasOwn(RUNTIME_NAMES, runtime)) return { state: null };
-  try {
-    const installed = readGuardHealth(store, config).find((guard) => guard.runtime === runtime);
-    if (installed?.reason) return { state: "broken", problem: installed.reason };
-    return { state: installed || hasHookInForce(runtime, config) ? "active" : "not_installed" };
-  } catch (error) {
-    return { state: "broken", problem: messageOf(error) };
-  }
+/**
+ * By runtime, for those that the guard can run in. It is what `guard status` says, less the trial run: whoever may read a
+ * report must not get a command from an agent's settings run.
+ */
+export async function readGuardStates(config: Config, runtimes: string[]): Promise<Map<string, GuardState>> {
+  const { installations } = loadInstallations(config.dataDir);
+  const { agents } = await readGuardStatus(config, {
+    runtimes: GUARDED_RUNTIMES.filter((runtime) => runtimes.includes(runtime)),
+    assumed: DEFAULT_SETTINGS,
+    command: (...words) => ["secops", ...words].join(" "),
+  });
+  return new Map(
+    agents.map(({ runtime, state, problem, last_call }) => [
+      runtime,
+      { state, problem, isUntried: state === "active" && last_call === null && !installations.has(runtime) },
+    ]),
+  );
 }
 
 export function gatherGuard(app: App, snapshot: Snapshot, period: Period): PeriodReport["guard"] {

@@ -10,7 +10,7 @@ export function guardSection(report: PeriodReport): Section {
   const sentences = [
     guarded.length > 0
       ? `The guard judges each call before it runs, and is active in ${listOf(guarded)}.`
-      : "The guard can stop a call before it runs, but is now active in no agent.",
+      : "The guard can stop a call before it runs, but is not active in any agent now.",
     blocked > 0 ? `It blocked ${counted(blocked, "call")} in this period.` : "No block is recorded for this period.",
     asked > 0 && `It asked the user about ${counted(asked, "call")}.`,
     would_block > 0 && `It only observed ${counted(would_block, "call")} that block mode would have stopped.`,

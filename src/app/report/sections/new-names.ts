@@ -18,7 +18,7 @@ export function newNamesSection(report: PeriodReport): Section {
     activity.tool_calls === 0
       ? "No tool call is stored for this period, so nothing is known of the hosts and packages that agents used."
       : `The agents used, or tried to use, ${describeCount(hosts, "host")} and ${describeCount(packages, "package")}.`;
-  const blocks: Block[] = [paragraph(`${used} They have ${describeCount(servers, "MCP server")}.`)];
+  const blocks: Block[] = [paragraph(`${used} As of this report, they have ${describeCount(servers, "MCP server")}.`)];
   if (activity.tool_calls > 0 && reach.from !== null && reach.from >= since)
     blocks.push(note("No call is stored from before this period, so all that was used in it counts as new."));
 
@@ -38,10 +38,10 @@ export function newNamesSection(report: PeriodReport): Section {
     code(name),
     listOf(runtimes.map(agentName)),
     runs === null ? "Not known" : code(runs),
-    change ? { label: `${toLabel(change.kind)} on ${formatDayOfYear(change.time)}`, tone: "high" } : "None seen",
+    change ? { label: `${toLabel(change.kind)} on ${formatDayOfYear(change.time)}`, tone: "high" } : "No change seen",
     last_used === null ? "No call seen" : formatDate(last_used),
   ]);
-  const table = { title: "MCP servers", columns: ["Server", "Agents", "Runs", "Change", "Last used"], rows };
+  const table = { title: "MCP servers", columns: ["Server", "Agents", "Runs", "In this period", "Last used"], rows };
   blocks.push(...boundedTable(table, { total: servers.total, all: "agents list" }));
   return { title: "New hosts, packages and servers", blocks };
 }

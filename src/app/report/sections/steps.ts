@@ -7,7 +7,7 @@ import { command, findingTitle } from "./parts.ts";
 
 const KINDS_NAMED = 3;
 /** These gaps do not mean that anything went unread. */
-export const MINOR_GAPS = ["no_guard", "period_not_over", "before_history"];
+export const MINOR_GAPS = ["no_guard", "guard_untried", "period_not_over", "before_history"];
 const SCAN_GAPS = ["never_scanned", "stale_scan"];
 
 type Step = [text: string, command: string] | false;
@@ -37,13 +37,15 @@ function findingSteps({ findings }: PeriodReport): [investigate: Step, review: S
   ];
 }
 
-function agentSteps({ agents }: PeriodReport): Step[] {
+function agentSteps(report: PeriodReport): Step[] {
+  const { agents } = report;
   const named = (test: (agent: ReportAgent) => boolean): string => listOf(agents.filter(test).map(({ name }) => name));
   const broken = named(({ guard }) => guard === "broken");
   const off = named(({ permissions_off }) => permissions_off);
   const unguarded = named(({ guard, tool_calls }) => guard === "not_installed" && tool_calls > 0);
   return [
     broken !== "" && [`Repair the guard in ${broken}.`, "guard status"],
+    broken === "" && hasGap(report, "guard_untried") && ["Check that the guard works.", "guard status"],
     off !== "" && [`Decide whether ${off} should run with permission checks off.`, "agents list"],
     unguarded !== "" && [
       `Install the guard in ${unguarded}, to stop dangerous calls before they run.`,

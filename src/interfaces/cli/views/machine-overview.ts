@@ -22,9 +22,9 @@ function describeSecrets({ open, rotated, ignored }: MachineOverview["secrets"])
   return [`${counted(open, "key")} to rotate`, ...marked].join(", ");
 }
 
-function describeGuard({ active, broken, not_installed }: MachineOverview["guard"]): string {
-  if (active.length + broken.length === 0) return "not installed";
-  return Object.entries({ active, broken, "not installed": not_installed })
+function describeGuard({ active, untried, broken, not_installed }: MachineOverview["guard"]): string {
+  if (active.length + untried.length + broken.length === 0) return "not installed";
+  return Object.entries({ active, "set up but untried": untried, broken, "not installed": not_installed })
     .flatMap(([state, names]) => (names.length > 0 ? `${state} in ${names.join(", ")}` : []))
     .join("; ");
 }
@@ -48,11 +48,12 @@ export function overviewSection(overview: MachineOverview, { screen }: ViewOptio
 
 /** What to type to see more of each line. The summary itself suggests the list of new secrets. */
 export function overviewCommands({ hosts, guard }: MachineOverview): string[][] {
+  const doubtful = guard.untried.length + guard.broken.length;
   return [
     ["agents", "list"],
     ["activity", hosts > 0 ? "hosts" : "search"],
     ["report", "--out", "report.html"],
-    ...(guard.broken.length > 0 ? [["guard", "status"]] : []),
-    ...(guard.active.length + guard.broken.length === 0 ? [["guard", "install"]] : []),
+    ...(doubtful > 0 ? [["guard", "status"]] : []),
+    ...(guard.active.length + doubtful === 0 ? [["guard", "install"]] : []),
   ];
 }
