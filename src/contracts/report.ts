@@ -42,6 +42,7 @@ const ReportAgentSchema = Type.Object({
   plugins: count(),
   hooks: count(),
   guard: orNull(oneOf(["active", "not_installed", "broken"])),
+  guard_untried: Type.Boolean({ description: "It is active by its settings, but nothing shows that it works" }),
 });
 export type ReportAgent = Static<typeof ReportAgentSchema>;
 

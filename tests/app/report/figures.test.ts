@@ -186,5 +186,16 @@ test("a hook that was written by hand is untried, or broken as in guard status, 
   const untried = await machine.report(WEEK);
   expect([untried.agents[0].guard, codes(untried)]).toEqual(["active", ["guard_untried"]]);
   expect(renderReport(untried, "markdown")).toContain("Check that the guard works. `secops guard status`");
+  expect(renderReport(untried, "markdown")).toContain("| **Untried** |");
   expect(existsSync(join(home, "ran"))).toBe(false);
+});
+
+test("no secret to rotate is no all-clear while sessions of an earlier release are unsearched", async () => {
+  using machine = createReportMachine();
+  await machine.addSession("old", [[day(10), "ls"]]);
+  await machine.scan();
+  machine.store.write(() => machine.store.sqlite.run("UPDATE events SET analyser = 5"));
+  expect(renderReport(await machine.report(WEEK), "markdown")).toMatch(
+    /not an all-clear.*need rotating\. Some sessions were not searched in full/s,
+  );
 });

@@ -39,6 +39,7 @@ export function gatherAgents(
       plugins: agent?.plugins.length ?? 0,
       hooks: agent?.hooks.length ?? 0,
       guard: guards.get(runtime)?.state ?? null,
+      guard_untried: guards.get(runtime)?.isUntried ?? false,
     };
   });
   return agents.sort((a, b) => b.tool_calls - a.tool_calls || compareText(a.runtime, b.runtime));

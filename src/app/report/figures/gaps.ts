@@ -68,7 +68,8 @@ function recordGaps(store: Store): Gap[] {
     ["withheld_calls", withheld > 0 && `${describeWithheldCalls(withheld)}.`],
     [
       "unsearched_sessions",
-      unsearched > 0 && `${counted(unsearched, "session")} from an earlier release could not be searched for secrets.`,
+      unsearched > 0 &&
+        `${counted(unsearched, "session")} from an earlier release could not be searched for secrets yet. A scan does that if the transcripts still exist.`,
     ],
     [
       "partial_exports",

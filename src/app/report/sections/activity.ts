@@ -12,6 +12,11 @@ const GUARD_LABELS: Record<NonNullable<ReportAgent["guard"]>, Span> = {
   not_installed: "Not installed",
 };
 
+function guardLabel({ guard, guard_untried }: ReportAgent): Span {
+  if (guard === null) return "Not available";
+  return guard_untried ? { label: "Untried", tone: "medium" } : GUARD_LABELS[guard];
+}
+
 function callsChart({ activity: { buckets, bucket_hours: hours }, agents }: PeriodReport): ColumnChart {
   const active = agents.filter(({ tool_calls }) => tool_calls > 0);
   const [span, unit] = hours === 1 ? ["hour", "Hour"] : hours === 24 ? ["day", "Day"] : [`${hours / 24} days`, "From"];
@@ -45,7 +50,7 @@ function agentRow(agent: ReportAgent): Cell[] {
     agent.tool_calls,
     permissions_off ? { label: "Off", tone: "high" } : (mode ?? "Not known"),
     extensions.join(", ") || (guard === null ? "Not known" : "None found"),
-    guard === null ? "Not available" : GUARD_LABELS[guard],
+    guardLabel(agent),
   ];
 }
 

@@ -3,6 +3,7 @@ import type { PeriodReport, SecretSource } from "../../../contracts/mod.ts";
 import { type Cell, paragraph, type Section, type Span } from "../document.ts";
 import { formatDate, listOf } from "../words.ts";
 import { boundedTable, code } from "./parts.ts";
+import { hasGap } from "./steps.ts";
 
 const MAX_NAMED = 5;
 const SOURCES: Record<SecretSource, string> = {
@@ -39,7 +40,8 @@ function secretRow(secret: Secret): Cell[] {
   ];
 }
 
-export function secretsSection({ secrets, activity, since }: PeriodReport): Section {
+export function secretsSection(report: PeriodReport): Section {
+  const { secrets, activity, since } = report;
   const { to_rotate, in_period, items } = secrets;
   const earlier = to_rotate - in_period.open;
   const none =
@@ -50,6 +52,8 @@ export function secretsSection({ secrets, activity, since }: PeriodReport): Sect
     to_rotate === 0
       ? none
       : `${counted(to_rotate, "credential")} reached a model or a transcript, and ${to_rotate === 1 ? "is" : "are"} not marked as rotated.`,
+    hasGap(report, "unsearched_sessions", "partial_exports") &&
+      "Some sessions were not searched in full, as the last section explains.",
     earlier > 0 && `${counted(earlier, "was", "were")} last seen before ${formatDate(since)}.`,
     in_period.rotated > 0 && `${counted(in_period.rotated, "other has", "others have")} been rotated.`,
     in_period.ignored > 0 && `${counted(in_period.ignored, "other is", "others are")} marked as ignored.`,
