@@ -42,7 +42,7 @@ async function get(url: string): Promise<unknown> {
   return await response.json();
 }
 
-async function percentile95(url: string): Promise<string> {
+async function percentile95(url: string, target = TARGET_MS): Promise<string> {
   const times: number[] = [];
   for (let round = 0; round < Number(values.rounds); round++) {
     const start = performance.now();
@@ -50,7 +50,7 @@ async function percentile95(url: string): Promise<string> {
     times.push(performance.now() - start);
   }
   const time = times.sort((a, b) => a - b)[Math.ceil(0.95 * times.length) - 1] ?? Number.NaN;
-  return time < TARGET_MS ? time.toFixed(0) : `**${time.toFixed(0)}**`;
+  return time < target ? time.toFixed(0) : `**${time.toFixed(0)}**`;
 }
 
 async function listFilters(api: string): Promise<string[]> {
@@ -77,6 +77,8 @@ async function timeQueries(dataDir: string): Promise<void> {
     for (const route of ROUTES) cells.push(await percentile95(`${api}/${route}?limit=100&${filter}`));
     console.log(`| ${filter ? `\`${filter}\`` : "none"} | ${cells.join(" | ")} |`);
   }
+  const report = await percentile95(new URL("report?since=100d", api).href, Infinity);
+  console.log(`\nA report on all of them takes ${report} ms.`);
   server.kill();
   await server.exited;
   console.log(`\nThe server took at most ${((server.resourceUsage()?.maxRSS ?? 0) / 1e6).toFixed(0)} MB.`);

@@ -2,6 +2,7 @@ import { hostname } from "node:os";
 import { formatTime } from "../../base/mod.ts";
 import { MAX_REPORT_ITEMS, type PeriodReport } from "../../contracts/mod.ts";
 import { withSnapshot } from "../../findings/activity/mod.ts";
+import { collectGarbageIfLarge } from "../../scan/mod.ts";
 import { readReach, rollUpActivity } from "../activity.ts";
 import { listAgents } from "../agents.ts";
 import type { App } from "../app.ts";
@@ -28,6 +29,8 @@ export async function gatherReport(app: App, period: Period, now = Date.now()): 
     config,
     agents.map(({ runtime }) => runtime),
   );
+  // In a server, earlier reports' garbage would otherwise add to this one's peak.
+  collectGarbageIfLarge();
   return withSnapshot(store, config.home, (snapshot) => {
     const reach = readReach(app);
     const { activity, byRuntime } = gatherActivity(snapshot, period, { reach, now });
