@@ -53,7 +53,7 @@ td.long { min-width: 9rem; }
 td.number { width: 6.5rem; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 .number + :not(.number) { padding-left: 1rem; }
-table, tr, figure, li, .figures { break-inside: avoid; }
+p, table, tr, figure, li, .figures { break-inside: avoid; }
 
 figure { margin: 0; }
 .columns > svg { display: block; overflow: visible; }
