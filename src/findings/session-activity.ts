@@ -22,16 +22,18 @@ function findRowsWithCalls(snapshot: Snapshot, filter: ActivityFilter): number[]
 
 /** The sessions with this text in their key, at the start of their ID, or in what is stored of a prompt in the period. */
 function findRowsWithText({ sqlite }: Store, text: string, { since, until }: ActivityFilter): Set<number> {
-  const texts = sqlite.query<{ id: number; said: string }, [text: string, since: number, until: number]>(
+  const texts = sqlite.query<{ id: number; said: string }, [text: string, since: number, until: number, like: string]>(
     `SELECT id, key AS said FROM sessions WHERE key IS NOT NULL
      UNION ALL
      SELECT id, session FROM sessions WHERE length(?1) >= ${MIN_ID_PREFIX} AND instr(lower(session), ?1) = 1
      UNION ALL
      SELECT session_id, summary FROM events INDEXED BY prompts_by_thread CROSS JOIN threads ON threads.id = thread_id
-     WHERE kind = 'prompt' AND tool <> 'runtime' AND time >= ?2 AND time < ?3`,
+     WHERE kind = 'prompt' AND tool <> 'runtime' AND time >= ?2 AND time < ?3 AND summary LIKE ?4`,
   );
   const [wanted, rows] = [foldText(text.trim()), new Set<number>()];
-  for (const { id, said } of texts.iterate(wanted, since ?? -Infinity, until ?? Infinity)) {
+  // SQLite ignores the case of ASCII only, so it just rules out the prompts that lack the longest such word.
+  const [longest = ""] = wanted.match(/[a-z0-9]+/g)?.sort((a, b) => b.length - a.length) ?? [];
+  for (const { id, said } of texts.iterate(wanted, since ?? -Infinity, until ?? Infinity, `%${longest}%`)) {
     if (!rows.has(id) && foldText(said).includes(wanted)) rows.add(id);
   }
   return rows;
