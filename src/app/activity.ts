@@ -1,5 +1,6 @@
 /** Searching all calls, rolling them up, and looking for indicators in them. */
 import {
+  badParameter,
   DAY_MS,
   formatTime,
   normaliseWord,
@@ -74,12 +75,12 @@ export function spellDecisions(typed: string | undefined): string | undefined {
 /** The filter that a request's parameters give. */
 export function parseActivityQuery(query: ActivityQuery): ActivityFilter {
   const { q, text = q, host, path, tool, runtime, project, session } = query;
+  const [since, until] = [parseTimeParameter("since", query.since), parseTimeParameter("until", query.until)];
+  if ((since ?? -Infinity) > (until ?? Infinity)) throw badParameter("since", "Expected a time before until");
   return {
-    ...{ text, host, path, tool, runtime, project, session },
+    ...{ text, host, path, tool, runtime, project, session, since, until },
     outcomes: requireWords("outcome", query.outcome, OUTCOMES),
     guard: requireWords("guard", spellDecisions(query.guard), GUARD_DECISIONS),
-    since: parseTimeParameter("since", query.since),
-    until: parseTimeParameter("until", query.until),
   };
 }
 

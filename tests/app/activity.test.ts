@@ -178,6 +178,7 @@ test("the routes give the same answers to the read token", async () => {
   expect((await client.activityRollup("hosts", { since: "2026-03-02", new: false })).total).toBe(4);
   expect((await client.activityIndicators({ list: "example.net\n???" })).skipped).toMatchObject([{ line: 2 }]);
   await expect(client.activity({ outcome: "fine" })).rejects.toThrow("outcome: Expected one of");
+  await expect(client.activity({ since: "1d", until: "7d" })).rejects.toThrow("since: Expected a time before until");
 });
 
 test("an answer says how far back it reaches, and what retention has removed", async () => {

@@ -12,6 +12,10 @@ test.each([
   ["0.0.0.0 evil.example", domain("evil.example")],
   ['domain,"evil.example",C2 server', domain("evil.example")],
   ["evil.example;C2", domain("evil.example")],
+  ["||evil.example^", domain("evil.example")],
+  ["evil.example - C2 server", domain("evil.example")],
+  ["192.0.2.7 (since March)", address("192.0.2.7")],
+  ["[2001:db8::1]", address("[2001:db8::1]")],
   ["domain: evil.example", domain("evil.example")],
   ["hxxps[://]evil[.]example/", domain("evil.example")],
   ["evil.example:8443", domain("evil.example")],
@@ -76,6 +80,19 @@ test("every indicator of a line that has several is read", () => {
     "left-pad@1.3.1",
   ];
   expect(indicators.map(({ text }) => text)).toEqual(expected);
+});
+
+test.each([
+  '\ufeff["evil.example", "left-pad@1.3.0"]',
+  JSON.stringify({ title: "March", domains: ["evil.example"], npm: [{ name: "left-pad", version: "1.3.0" }] }, null, 2),
+  '{"value":"evil.example","note":"a.example"}\r\n\r\n{"package":"left-pad","version":"1.3.0"}\r\n',
+])("JSON is read: %s", (list) => {
+  const { indicators, skipped } = parseIndicators(list);
+  expect([indicators.map(({ text }) => text), skipped]).toEqual([["evil.example", "left-pad@1.3.0"], []]);
+});
+
+test("a package that is named like a heading is looked for", () => {
+  expect(parseIndicators("left-pad\nip").indicators.map(({ text }) => text)).toEqual(["left-pad", "ip"]);
 });
 
 test("under a heading, the columns that it names are read", () => {
