@@ -59,7 +59,15 @@ async function listFilters(api: string): Promise<string[]> {
   return [
     ...["", "since=7d", "text=e", "text=git", "text=git status", "text=src/", "text=id_ed25519", "text=nowhere-at-all"],
     ...["text=status git", "host=github.com", "host=example.com", "host=10.0.0.0/8", "path=~", "path=~/.aws"],
-    ...["path=/home/dev/src", "path=src", "tool=exec", "runtime=openclaw", "project=workspace", "outcome=failed"],
+    ...[
+      "path=/home/dev/src",
+      "path=src",
+      "path=*.ts",
+      "tool=exec",
+      "runtime=openclaw",
+      "project=workspace",
+      "outcome=failed",
+    ],
     ...[`session=${items[0]?.session}`, "guard=any", "text=git&since=7d"],
     "text=ts&path=~/src&tool=read&runtime=openclaw&project=workspace&outcome=succeeded",
   ];

@@ -57,25 +57,30 @@ export function findPaths(files: Dictionary, { after, path }: PathPattern): Uint
   }
 
   if (path === "") return findUnderFolder(files, after, homeLength);
-  const [text = Buffer.alloc(0), ...afterStars] = path.split(/\*+/).map((part) => Buffer.from(part));
+  // In any folder, `*.pem` is wherever `.pem` is, which is far quicker to find than a slash.
+  const wanted = after === "any" ? path.replace(/^\/\*+(?=[^/*])/, "") : path;
+  const [text = Buffer.alloc(0), ...afterStars] = wanted.split(/\*+/).map((part) => Buffer.from(part));
   return findEntries(files, text, {
     accept: (at, start, end) => endsWell(bytes, afterStars, at + text.length, end) && startsWell(at, start),
   });
 }
 
+function endsName(bytes: Buffer, at: number, end: number): boolean {
+  return at === end || (at < end && bytes[at] === SLASH);
+}
+
 /** Whether the parts follow, each after any part of a name, and then a name ends. */
 function endsWell(bytes: Buffer, parts: Buffer[], from: number, end: number): boolean {
-  const endsName = (at: number): boolean => at === end || (at < end && bytes[at] === SLASH);
   let at = from;
   for (let next = 0; next < parts.length; next++) {
     const part = parts[next] as Buffer;
     const isLast = next === parts.length - 1;
-    while (findNearby(bytes, part, at, at + 1) < 0 || (isLast && !endsName(at + part.length))) {
+    while (findNearby(bytes, part, at, at + 1) < 0 || (isLast && !endsName(bytes, at + part.length, end))) {
       if (at >= end || bytes[at++] === SLASH) return false;
     }
     at += part.length;
   }
-  return endsName(at);
+  return endsName(bytes, at, end);
 }
 
 /** Everything under the root, or under a home. */

@@ -167,7 +167,11 @@ function splitPackage(name: string): Pick<RollupItem, "name" | "ecosystem"> {
 /** A filter by host also narrows the hosts that are listed, and one by path the files. */
 export function rollUp(snapshot: Snapshot, filter: ActivityFilter, request: RollupRequest): RollupResult {
   const { rollup } = request;
-  const { blocks, select } = createSelector(snapshot, filter, { wantsTouches: rollup !== "tools" });
+  const { blocks, select } = createSelector(
+    snapshot,
+    filter,
+    rollup === "tools" ? {} : { wantsTouches: true, having: rollup },
+  );
   const hashBytes = blocks.reduce((sum, block) => sum + block.measure(columnName("hashes", rollup)), 0);
   using totals = new NameTotals(hashBytes / Float64Array.BYTES_PER_ELEMENT);
   const sightings = blocks.flatMap((block, at) => {

@@ -98,6 +98,18 @@ function byOnlyName(dimension: "tools" | "runtimes", typed: string): Step {
   };
 }
 
+function withAnyName(dimension: Dimension): Step {
+  return (block, selection) => {
+    const [calls, selected] = [readColumn(block, "calls", dimension), selection.calls];
+    const kept = new Uint8Array(selected.length);
+    for (let pair = 0; pair < calls.length; pair++) {
+      const call = calls[pair] as number;
+      kept[call] = selected[call] as number;
+    }
+    selection.calls = kept;
+  };
+}
+
 function byHost(typed: string): Step {
   const pattern = parseHost(typed);
   if (!pattern) throw badParameter("host", "Expected a host name, an address or a CIDR range");
@@ -149,7 +161,7 @@ function blocksOfLoneDecisions({ store, decisions }: Snapshot): Block[] {
 }
 
 /** The cheap ones first, since a block is dropped as soon as none of its calls is left. */
-function listSteps(snapshot: Snapshot, filter: ActivityFilter): Step[] {
+function listSteps(snapshot: Snapshot, filter: ActivityFilter, having?: Dimension): Step[] {
   const { store, home } = snapshot;
   const { text, host, path, tool, runtime, project, session, guard } = filter;
   const steps: (Step | "" | undefined)[] = [
@@ -160,6 +172,7 @@ function listSteps(snapshot: Snapshot, filter: ActivityFilter): Step[] {
     tool && byOnlyName("tools", tool),
     host && byHost(host),
     path && byPath(snapshot, parsePath(path, home)),
+    text && having && withAnyName(having),
     text?.trim() ? (block, { calls }) => keepWithText(block, calls, text) : undefined,
   ];
   return steps.filter((step) => typeof step === "function");
@@ -167,9 +180,13 @@ function listSteps(snapshot: Snapshot, filter: ActivityFilter): Step[] {
 
 /**
  * An attachment, or a second record of a call, is not a tool call. It is selected where the question is what was
- * touched: if the filter names a host or a path, or with `wantsTouches`.
+ * touched: if the filter names a host or a path, or with `wantsTouches`. Calls with no name in `having` may be left out.
  */
-export function createSelector(snapshot: Snapshot, filter: ActivityFilter, { wantsTouches = false } = {}): Selector {
+export function createSelector(
+  snapshot: Snapshot,
+  filter: ActivityFilter,
+  { wantsTouches, having }: { wantsTouches?: boolean; having?: Dimension } = {},
+): Selector {
   const { since = -Infinity, until = Infinity, outcomes = OUTCOMES, host, path, guard, tool } = filter;
   const hasUncounted = Boolean(wantsTouches || host || path || guard || tool?.toLowerCase() === ATTACHMENT_TOOL);
   const passes = Uint8Array.from({ length: 256 }, (_, flags) =>
@@ -178,7 +195,7 @@ export function createSelector(snapshot: Snapshot, filter: ActivityFilter, { wan
         (hasUncounted || !(flags & FLAGS.uncounted)),
     ),
   );
-  const steps = listSteps(snapshot, filter);
+  const steps = listSteps(snapshot, filter, having);
   const blocks = guard ? [...snapshot.blocks, ...blocksOfLoneDecisions(snapshot)] : snapshot.blocks;
   return {
     blocks: blocks.filter(({ firstTime, lastTime }) => lastTime >= since && firstTime < until),

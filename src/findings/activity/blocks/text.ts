@@ -46,7 +46,7 @@ interface Part {
 }
 
 /** A text that is in more of the words than this is soon met in most calls, so the rest are searched only if needed. */
-const COMMON_SHARE = 1 / 32;
+const COMMON_SHARE = 1 / 4;
 
 /** Undefined if a part is nowhere in the block. */
 function findParts(dictionary: Dictionary, [first = "", ...others]: string[]): Part[] | undefined {
