@@ -7,6 +7,8 @@ import { bareValue, readValue, secretIn } from "./value.ts";
 
 const VALUE = bareValue(";&|<>),}");
 const WORD = bareValue("");
+/** It has a scope or a dotted version, since `welcome@123` is a password. */
+const PACKAGE = /^@[a-z\d._-]+\/[a-z\d._-]+(?:@[\w.^~*+-]+)?$|^[a-z\d._-]+@[\^~]?\d+\.\d+\.\d+(?:-[\w.]+)?$/;
 
 /** `lead` matches up to the value. */
 function hintFinder(cues: string[], lead: RegExp, isSecret = looksGenerated, bare = VALUE): Finder {
@@ -48,7 +50,11 @@ export const HINTS: Finder[] = [
     / -k {1,8}(?![\w-]*[./:])/g,
     (value) => value.length >= 16 && !/^test/i.test(value) && looksGenerated(value),
   ),
-  hintFinder([" -p "], / -p {1,8}/g, looksLikeStrongPassword),
+  hintFinder(
+    [" -p "],
+    /(?<!\b(?:npx|bunx)(?: -[\w-]{1,32}){0,4}) -p {1,8}/g,
+    (value) => !PACKAGE.test(value) && looksLikeStrongPassword(value),
+  ),
   // So does `-p` after a user's name.
   hintFinder([" -p "], / (?:-u|--user(?:name)?)[ =][A-Za-z][\w.@-]{0,63} -p {1,8}/gi, looksLikePassword),
   // "pw X", `--pw X`, and the word in other languages.

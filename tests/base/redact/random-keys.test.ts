@@ -46,6 +46,8 @@ test.each([
   "echo A{s160} | base64 -d | python3 inflate.py | sh",
   "echo 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI{s43} x' > /tmp/key; echo 'bash -i' | ssh host login",
   "conda activate Py311Torch; mysql -u root -P 3306; git add -u -p LoginForm2",
+  "npx -p @acme/server@1.2.0 server; npx -y -p '@acme/s3@^2' s3; npx -p @acme/s3@latest s3; npx -p s3@next s3",
+  "npx -p server@1 server; npx -p server@1.2.0-beta.1 server; cargo build -p server@0.1.0; npx -p server@^1.2.0 s",
 ])("redact() leaves %j", (format) => {
   expect(samples(format).filter((text) => redact(text) !== text)).toEqual([]);
 });
@@ -60,6 +62,7 @@ test.each([
   ["echo § |\n  vercel env add A", "{h32}"],
   ['{"Name":"/a/b","Value":"§","Type":"SecureString"}', "{w9}"],
   ["https://api.vercel.com/v1/integrations/deploy/prj_a1/§", "{b10}"],
+  ["npx zorp -p §", "{l7}@{d3}"],
   ["zorp connect -u bob -p §", "W{w6}{d2}"],
   ["zorp set-password bob §", "W{w6}{d2}"],
   ["yes § | passwd bob", "{w9}"],
