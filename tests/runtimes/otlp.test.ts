@@ -227,6 +227,20 @@ test("Codex: the permission mode names the sandbox, as a transcript's does", () 
   expect(event?.session.details?.permissionMode).toBe("never, danger-full-access");
 });
 
+test.each([
+  ["gemini-cli", "gemini_cli", "config", { approval_mode: "yolo" }],
+  ["gemini-cli", "gemini_cli", "plan.approval_mode_switch", { from_mode: "default", to_mode: "yolo" }],
+  ["qwen-code", "qwen-code", "config", { approval_mode: "yolo" }],
+])("%s: %s.%s gives the permission mode", (service, prefix, name, attributes) => {
+  const [event] = read(
+    service,
+    geminiEvent(0, "config", { approval_mode: "default" }, prefix),
+    geminiEvent(1, name, attributes, prefix),
+    geminiEvent(2, "user_prompt", { prompt: "Tidy up" }, prefix),
+  );
+  expect(event?.session.details?.permissionMode).toBe("yolo");
+});
+
 test("OpenCode: the logs give a session's folder and parent, and the traces its calls", () => {
   const span = (at: number, name: string, args: Entry, result?: Entry): Sample => ({
     at,

@@ -47,6 +47,9 @@ export function readEvent(item: OtlpItem, adjust = (call: ExportedCall) => call)
     case "config":
       updateDetails(item.state.details, { model: attributes.model, permissionMode: attributes.approval_mode });
       return undefined;
+    case "plan.approval_mode_switch":
+      updateDetails(item.state.details, { permissionMode: attributes.to_mode });
+      return undefined;
     case "api_request":
       readRequest(item);
       return undefined;
