@@ -27,7 +27,7 @@ export { standaloneOpenClawParser } from "./openclaw/standalone-parser.ts";
 export { loadOtlpDecoder, type OtlpRequest } from "./otlp-request.ts";
 export { hookFormatOf, RUNTIME_PROFILES, RUNTIMES } from "./registry.ts";
 export { isUnchanged, stampOf } from "./shared/configuration/files.ts";
-export { redactArgv, redactDefinition } from "./shared/configuration/redact.ts";
+export { findMaskedWords, redactArguments, redactArgv, redactDefinition } from "./shared/configuration/redact.ts";
 export type { ConfigurationFormat } from "./shared/configuration/survey.ts";
 export type { AgentConfiguration, ConfiguredItem, ConfiguredMode } from "./shared/configuration/types.ts";
 export { findStandardHome } from "./shared/context.ts";

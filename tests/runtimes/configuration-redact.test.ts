@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { redactArgv, redactDefinition } from "../../src/runtimes/mod.ts";
+import { SECRET_ARGUMENTS, SECRET_COMMANDS } from "./secret-definitions.ts";
 
 test.each([
   [
@@ -24,40 +25,11 @@ test.each([
   expect(redactDefinition(text)).toBe(shown);
 });
 
-test.each([
-  ...["--key", "-k", "--pat", "--auth", "--oauth2Bearer", "--license", "--connection-string"].map((flag) => [
-    [flag, "plain"],
-  ]),
-  ...["--key=plain", "-edb=plain", "-HX-Team: plain", "--password -plain", "db_key=plain"].map((word) => [[word]]),
-  [["--password", "-plain"]],
-  [["-p", "Xplain42y"]],
-  [["--user", "ada:plain"]],
-  [["--headers", "X-Team", "plain"]],
-  [["-H", "X-Team:", "plain"]],
-  [["env", "db=plain", "s"]],
-  [["--config", '{"auth":"plain"}']],
-  [["--config", '"{\\"key\\":\\"plain\\"}"']],
-  [["sh", "-c", 's --header "X-Team: plain"']],
-  [["sh", "-c", "export db=plain; s"]],
-  [["postgres://ada:a/b# plain@db.example.com/shop"]],
-  [["a1b2c3d4e5f6plain7"]],
-])("the arguments %j show no secret", (args) => {
+test.each(SECRET_ARGUMENTS.map((args) => [args]))("the arguments %j show no secret", (args) => {
   expect(redactArgv(["s", ...args])).not.toContain("plain");
 });
 
-test.each([
-  'curl -H "X-Team: plain" https://example.com',
-  "notify --key plain",
-  `curl -d '{"key":"plain"}' example.com`,
-  'TEAM="a \\" plain" notify',
-  'TEAM=a"plain" notify',
-  "TEAM=a\\ plain notify",
-  '$env:TEAM = "plain"; notify',
-  `curl "https://example.com/?a='plain'"`,
-  "mcp.example.com/mcp?k=plain",
-  "https://mcp.example.com/s/AbCdEfGhIjKlMnOpQrStplain/mcp",
-  "docker run -e db=plain image",
-])("%s shows no secret", (text) => {
+test.each(SECRET_COMMANDS)("%s shows no secret", (text) => {
   expect(redactDefinition(text)).not.toContain("plain");
 });
 

@@ -1,7 +1,7 @@
 /** Turns one runtime's servers, skills, plugins and hooks into their listing, redacted. */
 import { cleanIdentifier } from "../../base/redact/mod.ts";
 import type { Agent, McpServer } from "../../contracts/mod.ts";
-import { type ConfiguredItem, redactArgv, redactDefinition } from "../../runtimes/mod.ts";
+import { type ConfiguredItem, redactArguments, redactArgv, redactDefinition } from "../../runtimes/mod.ts";
 import { findServerPackage } from "../../supply-chain/mod.ts";
 import { describeUse, type UnconfiguredItem, type Usage } from "./usage.ts";
 
@@ -39,7 +39,7 @@ function describeOrigin(item: ConfiguredItem | UnconfiguredItem) {
 }
 
 function describePackage(argv: string[]): string | undefined {
-  const found = findServerPackage(argv);
+  const found = findServerPackage(redactArguments(argv));
   return found && `${found.ecosystem}:${found.name}${found.version ? `@${found.version}` : ""}`;
 }
 

@@ -5,7 +5,13 @@ import { canonicalJson, LIMITS, shellQuote } from "../../base/mod.ts";
 import { MASK } from "../../base/redact/mod.ts";
 import { parseGuardCommand } from "../../detection/analyser/mod.ts";
 import type { ConfiguredItemRow } from "../../findings/mod.ts";
-import { type ConfiguredItem, redactArgv, redactDefinition } from "../../runtimes/mod.ts";
+import {
+  type ConfiguredItem,
+  findMaskedWords,
+  redactArguments,
+  redactArgv,
+  redactDefinition,
+} from "../../runtimes/mod.ts";
 import { cleanName } from "../clean.ts";
 
 const HASH_LENGTH = 24;
@@ -60,10 +66,14 @@ export function storedDefinition(item: ConfiguredItem): StoredDefinition {
       version,
     };
   }
-  // An argument may be known as a secret only by the one before it, so each is kept only as the whole line has it.
-  const line = redactArgv(item.argv);
-  const argv = item.argv.map((word) => [word, redactDefinition(word)].find((form) => line.includes(form)) ?? MASK);
-  return { command: line, argv, url: clean(url), version };
+  return { command: redactArgv(item.argv), argv: redactArguments(item.argv), url: clean(url), version };
+}
+
+/** What may be a secret in an item's entry, and so must be in nothing that its analysis gives. */
+export function maskedWords(item: ConfiguredItem): string[] {
+  const { command, url, prompt, variables = {} } = rawDefinition(item);
+  const own = item.kind === "mcp_server" && item.argv.length > 0 ? item.argv : command;
+  return [own, url, prompt, ...Object.values(variables)].flatMap((part) => (part ? findMaskedWords(part) : []));
 }
 
 /** No secret goes into the hash, so it is the same after a key is rotated. */

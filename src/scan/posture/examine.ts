@@ -13,7 +13,7 @@ import {
   NOT_ANALYSED,
 } from "../../detection/analyser/configured/mod.ts";
 import { type ConfiguredItem, RUNTIME_PROFILES, redactArgv } from "../../runtimes/mod.ts";
-import { type DefinitionHash, hashOf, rawDefinition } from "./definition.ts";
+import { type DefinitionHash, hashOf, maskedWords, rawDefinition } from "./definition.ts";
 import { type ItemFiles, MAX_FILES } from "./item-files.ts";
 
 const MAX_FILE_MIB = 1;
@@ -38,7 +38,7 @@ function hasShebang(path: string): boolean {
   }
 }
 
-/** The analyser masks secrets. Of settings we keep no variable's value at all. */
+/** Of settings we keep no variable's value at all, even one that is too short to be masked wherever it stands. */
 function maskArguments(effect: KnownEffect): KnownEffect {
   return effect.value === undefined ? effect : { ...effect, value: redactArgv(effect.value.split(" ")) };
 }
@@ -73,7 +73,7 @@ export function examine(item: ConfiguredItem, found: ItemFiles, definition: Defi
   }
 
   const { lines, incomplete, ...analysis } = analyseItem(
-    { ...raw, file, home, project, files: readFiles() },
+    { ...raw, file, home, project, masked: definition.isMasked ? maskedWords(item) : [], files: readFiles() },
     RUNTIME_PROFILES,
   );
   const effects = definition.isMasked ? analysis.effects.map(maskArguments) : analysis.effects;

@@ -40,6 +40,8 @@ export interface ItemContent {
   event?: string;
   /** The environment that it is given. */
   variables?: Record<string, string>;
+  /** Words of its command, URL, prompt or environment that may be secrets. */
+  masked?: string[];
   /** They are read one at a time. */
   files: Iterable<ItemFile>;
 }
@@ -109,7 +111,7 @@ function analyseFile(call: Call, { path, text, role }: ItemFile, found: Findings
 
 /** It does not throw, unless `files` does. */
 export function analyseItem(content: ItemContent, profiles: readonly RuntimeProfile[]): ItemAnalysis {
-  const { home, project = `${home}/project` } = content;
+  const { home, project = `${home}/project`, masked = [] } = content;
   const state = newAnalysisState({ text: "", actions: [] }, { memory: newMemory(), profiles }, home);
   state.project = project;
   const call: Call = { scope: newScope(state, project), program: "", args: [], stdin: "", argumentOrigins: [] };
@@ -123,7 +125,7 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
     return !left.some(({ kind }) => kind === "opaque");
   }
 
-  function keep(text: string, { effects, quotes }: Findings, prefix = "", masked: string[] = []): void {
+  function keep(text: string, { effects, quotes }: Findings, masked: string[], prefix = ""): void {
     const scrub = alsoMasking(createScrubber(state.memory, [text, ...quotes], state.extraSecrets), masked);
     analysis.effects.push(...effects.map((effect) => scrubEffect(state, scrub, effect)));
     for (const quote of new Set(quotes)) analysis.lines.push(visible(scrub(prefix + quote, QUOTE_LENGTH)));
@@ -133,7 +135,7 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
   if (own !== undefined) {
     const found: Findings = { effects: [], quotes: [] };
     if (!run(() => analyseCommand(call, content, found), found)) found.effects.push(NOT_ANALYSED);
-    keep(own, found);
+    keep(own, found, masked);
   }
   const { variables } = content;
   if (variables) {
@@ -142,7 +144,7 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
     if (!run(work, found)) found.effects.push(NOT_ANALYSED);
     const values = Object.values(variables).filter(({ length }) => length >= MIN_MASKED_LENGTH);
     if (found.effects.length > 0) found.quotes.push(`Its environment sets ${Object.keys(variables).join(", ")}`);
-    keep([own, ...values].join("\n"), found, "", values);
+    keep([own, ...values].join("\n"), found, [...masked, ...values]);
   }
   for (const file of content.files) {
     const found: Findings = { effects: [], quotes: [] };
@@ -157,7 +159,7 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
       if (found.effects.some(isHarmful)) found.quotes.push("It runs code from outside, or sends data away");
       if (found.effects.some(isSabotage)) found.quotes.push("It damages the machine, or lowers its defences");
     }
-    keep(file.text, found, `${displayPath(state, file.path)}: `);
+    keep(file.text, found, file.path === content.file ? masked : [], `${displayPath(state, file.path)}: `);
   }
   return { ...analysis, effects: [...dedupeEffects(analysis.effects)] };
 }

@@ -23,6 +23,11 @@ const HEADER_FLAG = /^(?:-H|--headers?)$/;
 const VARIABLE_FLAG = /^(?:-e|--env|env|export|set)$/;
 const CREDENTIAL_NAME = /(?:bearer|cookies?|licen[cs]e|session|jwt|dsn|connection[_-]?string|^-*pat)$/i;
 
+/** What stays in one piece however a command is taken apart. A shorter one would also be found inside other words. */
+const PLAIN_WORD = /[^\s"'`;&|()<>=:@/,\\?#{}[\]$]{4,}/g;
+const URL_HOST = /(?<=:\/\/(?:[^/\s]{0,200}@)?)[\w-]+(?:\.[\w-]+)+(?=(?::\d+)?(?:[/\s"';]|$))/g;
+const ASSIGNED_PATH = /(?<==["']?)(?:~|\$\{?HOME\}?|\.\.?|\/(?:etc|home|Users|root|tmp|usr|var|opt))\/[\w./-]+/g;
+
 /** Takes a flag, a variable or a field. */
 function namesSecret(name: string): boolean {
   return classifyName(name) !== undefined || CREDENTIAL_NAME.test(name) || namesSecretField(name.replace(/^-+/, ""));
@@ -88,14 +93,46 @@ function maskAnywhere(text: string): string {
     .replace(POWERSHELL_VARIABLE, MASK);
 }
 
+function maskText(text: string): string {
+  return maskCommand(maskAnywhere(cleanText(text, MAX_SEARCHED)), 0);
+}
+
+function maskArgv(argv: readonly string[]): string {
+  const words = argv.slice(0, MAX_LENGTH).map((word) => shorten(word, MAX_SEARCHED));
+  const line = words.map((_, at) => quote(maskWord(words, at, 0))).join(" ");
+  return maskAnywhere(cleanText(line, MAX_SEARCHED));
+}
+
 /** For a shell command, a URL or a prompt. The values of variables, headers and a URL's query are masked whatever they are. */
 export function redactDefinition(text: string): string {
-  return shorten(maskCommand(maskAnywhere(cleanText(text, MAX_SEARCHED)), 0), MAX_LENGTH);
+  return shorten(maskText(text), MAX_LENGTH);
 }
 
 /** A server's command, as one line. */
 export function redactArgv(argv: readonly string[]): string {
-  const words = argv.slice(0, MAX_LENGTH).map((word) => shorten(word, MAX_SEARCHED));
-  const line = words.map((_, at) => quote(maskWord(words, at, 0))).join(" ");
-  return shorten(maskAnywhere(cleanText(line, MAX_SEARCHED)), MAX_LENGTH);
+  return shorten(maskArgv(argv), MAX_LENGTH);
+}
+
+/** An argument may be known as a secret only by the one before it, so each is kept only as the whole line has it. */
+export function redactArguments(argv: readonly string[]): string[] {
+  const line = redactArgv(argv);
+  return argv.map((word) => [word, redactDefinition(word)].find((form) => line.includes(form)) ?? MASK);
+}
+
+/**
+ * The words that redacting a text or a server's command takes out, to be masked in all that is derived from it. The
+ * host or the file that a variable holds is not among them, since a finding has to name it.
+ */
+export function findMaskedWords(definition: string | readonly string[]): string[] {
+  const [raw, masked] =
+    typeof definition === "string"
+      ? [definition, maskText(definition)]
+      : [definition.slice(0, MAX_LENGTH).join(" "), maskArgv(definition)];
+  const shown = masked.toLowerCase();
+  const words = raw
+    .slice(0, MAX_SEARCHED / 2)
+    .replace(URL_HOST, " ")
+    .replace(ASSIGNED_PATH, " ")
+    .match(PLAIN_WORD);
+  return [...new Set(words)].filter((word) => !shown.includes(word.toLowerCase()));
 }
