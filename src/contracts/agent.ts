@@ -2,7 +2,7 @@
 import { type Static, type TSchema, Type } from "@sinclair/typebox";
 import { oneOf } from "../base/schema/mod.ts";
 
-export const CAPABILITY_KINDS = ["mcp_server", "skill", "plugin", "hook"] as const;
+export const CAPABILITY_KINDS = ["mcp_server", "skill", "plugin", "hook", "setting"] as const;
 export type CapabilityKind = (typeof CAPABILITY_KINDS)[number];
 
 export const CONFIGURATION_SCOPES = ["user", "project", "managed"] as const;

@@ -73,7 +73,7 @@ export function describeCapabilities(items: Iterable<ConfiguredItem | Unconfigur
         command: cleaned(command, redactDefinition),
       });
     } else if (item.kind === "skill") found.skills.push({ ...origin, ...use });
-    else found.mcp_servers.push(describeServer(item, usage));
+    else if (item.kind === "mcp_server") found.mcp_servers.push(describeServer(item, usage));
   }
   return found;
 }

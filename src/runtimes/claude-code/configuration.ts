@@ -1,6 +1,7 @@
 /** What Claude Code's settings say that it can do. */
 import { join } from "node:path";
 import { type Fields, fieldsOf, isFields, listOf } from "../../base/mod.ts";
+import { type ActiveSettings, addActiveSettings } from "../shared/configuration/active-settings.ts";
 import { addBlanketRules } from "../shared/configuration/allow-rules.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { findInMarketplace } from "../shared/configuration/marketplaces.ts";
@@ -25,6 +26,19 @@ import { stringOf } from "../shared/records/json.ts";
 
 /** Other runtimes load its plugins too. */
 export const PLUGIN_MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
+
+const ACTIVE_SETTINGS: ActiveSettings = {
+  commands: ["statusLine", "subagentStatusLine", "fileSuggestion"],
+  helpers: [
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "otelHeadersHelper",
+    "proxyAuthHelper",
+  ],
+  environments: ["env"],
+};
 
 const isOff = (mode: string): boolean => mode === "bypassPermissions";
 
@@ -124,6 +138,7 @@ function read(survey: Survey): void {
   ].map((origin) => readLayer(survey, origin));
 
   readModes(survey, layers);
+  for (const layer of [state, ...layers]) addActiveSettings(survey, layer, ACTIVE_SETTINGS);
   for (const layer of layers) addHooks(survey, layer, layer.settings.hooks, () => areHooksOff(layer, layers));
 
   addServers(survey, state, state.settings.mcpServers, serverSwitch(state, layers));

@@ -2,6 +2,7 @@
 import { dirname, join } from "node:path";
 import { fieldsOf, isFields, listOf, quoteIfNeeded } from "../../base/mod.ts";
 import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
+import { type ActiveSettings, addActiveSettings } from "../shared/configuration/active-settings.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPlugin } from "../shared/configuration/plugins.ts";
 import { addServers } from "../shared/configuration/servers.ts";
@@ -23,6 +24,11 @@ import { compareVersions } from "../shared/versions.ts";
 
 const MANIFESTS = [".codex-plugin/plugin.json", ...PLUGIN_MANIFESTS];
 const SYSTEM = "/etc/codex";
+const ACTIVE_SETTINGS: ActiveSettings = {
+  helpers: ["model_providers.*.auth"],
+  environments: ["shell_environment_policy.set"],
+  endpoints: ["model_providers.*.base_url", "openai_base_url", "chatgpt_base_url", "profiles.*.chatgpt_base_url"],
+};
 
 /** A session's mode is its approval policy and its sandbox. `codex exec` never asks, and is read-only by default. */
 function isOff(mode: string, sandbox?: string): boolean {
@@ -95,6 +101,7 @@ function read(survey: Survey): void {
   for (const layer of [...layers, ...profiles]) {
     addServers(survey, layer, layer.settings.mcp_servers);
     readPlugins(survey, layer, all);
+    addActiveSettings(survey, layer, ACTIVE_SETTINGS);
     const command = stringsOf(layer.settings.notify).map(quoteIfNeeded).join(" ");
     if (command) survey.add(layer, { kind: "hook", name: "notify", event: "notify", type: "command", command });
   }

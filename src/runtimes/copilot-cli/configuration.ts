@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { fieldsOf, listOf } from "../../base/mod.ts";
 import { PLUGIN_MANIFESTS } from "../claude-code/configuration.ts";
+import { addActiveSettings } from "../shared/configuration/active-settings.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { findInMarketplace } from "../shared/configuration/marketplaces.ts";
 import { addPlugin, addPluginsUnder } from "../shared/configuration/plugins.ts";
@@ -47,6 +48,7 @@ function read(survey: Survey): void {
   for (const layer of layers) {
     addModeSetting(survey, layer, { kind: "permission", setting: "defaultPermissionMode", isOff });
     addModeSetting(survey, layer, sandboxSwitch("sandbox.enabled"));
+    addActiveSettings(survey, layer, { commands: ["statusLine"] });
   }
   if (survey.isInstalled && /^(?:true|1)$/i.test(env.COPILOT_ALLOW_ALL ?? ""))
     survey.addMode(userOrigin(folder), {

@@ -1,6 +1,8 @@
 /** Reads Gemini CLI's settings and extensions. Qwen Code has the same files under its own names. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { parseEnv } from "node:util";
 import { type Fields, fieldsOf, listOf } from "../../base/mod.ts";
+import { type ActiveSettings, addActiveSettings } from "../shared/configuration/active-settings.ts";
 import { addHooks } from "../shared/configuration/hooks.ts";
 import { addPluginsUnder } from "../shared/configuration/plugins.ts";
 import { addServers } from "../shared/configuration/servers.ts";
@@ -27,6 +29,12 @@ interface Dialect extends Omit<SettingsFolders, "user"> {
   /** The projects that its own files list. */
   listed: string[];
 }
+
+const ACTIVE_SETTINGS: ActiveSettings = {
+  commands: ["tools.discoveryCommand", "tools.callCommand", "mcp.serverCommand", "ui.statusLine"],
+  environments: ["env"],
+  endpoints: ["model.baseUrl", "security.auth.baseUrl", "modelProviders.*.*.baseUrl"],
+};
 
 export const isYolo = (mode: string): boolean => mode.toLowerCase() === "yolo";
 
@@ -80,6 +88,12 @@ export function readSettingsLayers(survey: Survey, dialect: Dialect): { projects
       addModeSetting(survey, layer, sandboxSwitch(setting));
     addServers(survey, layer, layer.settings.mcpServers, isServerOff);
     addHooks(survey, layer, layer.settings.hooks, isHookOff);
+    addActiveSettings(survey, layer, ACTIVE_SETTINGS);
+  }
+  for (const layer of layers.filter(({ scope }) => scope !== "managed")) {
+    const file = join(dirname(layer.file), ".env");
+    const settings = { env: parseEnv(files.text(file) ?? "") };
+    addActiveSettings(survey, { ...layer, file, settings }, ACTIVE_SETTINGS);
   }
   for (const root of [...userSkills(survey, ".agents"), ...projectSkills(projects, dialect.project, ".agents")]) {
     if (files.exists(root.file)) addSkills(survey, root, { isOff: readSwitches(survey, root, layers).isSkillOff });

@@ -1,6 +1,7 @@
 /** What OpenCode's settings say that it can do. */
 import { dirname, join } from "node:path";
 import { type Fields, fieldsOf, listOf, parseJson, settingAt } from "../../base/mod.ts";
+import { addActiveSettings } from "../shared/configuration/active-settings.ts";
 import { addModule, addNpmPlugin, MODULE } from "../shared/configuration/plugins.ts";
 import { addServers } from "../shared/configuration/servers.ts";
 import { addSkills, projectSkills, userSkills } from "../shared/configuration/skills.ts";
@@ -39,6 +40,7 @@ function readSettings(survey: Survey, layer: Layer): void {
     if (own?.off) survey.addMode(layer, { ...own, kind: "exception", setting: `agent.${name}.${own.setting}` });
   }
   addServers(survey, layer, settings.mcp);
+  addActiveSettings(survey, layer, { commands: ["formatter.*", "lsp.*"], endpoints: ["provider.*.options.baseURL"] });
   // An entry is a name, or a name and its options.
   for (const spec of stringsOf(listOf(settings.plugin).map((entry) => [entry].flat()[0]))) {
     const path = spec.replace(/^file:\/\//, "");

@@ -1,6 +1,7 @@
 /** What pi's settings say that it can do. It has no MCP servers, hooks or permissions of its own, only extensions. */
 import { dirname, join } from "node:path";
 import { fieldsOf, listOf } from "../../base/mod.ts";
+import { addActiveSettings } from "../shared/configuration/active-settings.ts";
 import { addModule, addNpmPlugin, MODULE } from "../shared/configuration/plugins.ts";
 import { addSkills, projectSkills, userSkills } from "../shared/configuration/skills.ts";
 import {
@@ -43,6 +44,7 @@ function readFolder(survey: Survey, layer: Layer): void {
   const isExtension = (path: string): boolean =>
     MODULE.test(path) || ENTRY_POINTS.some((name) => files.exists(join(path, name)));
 
+  addActiveSettings(survey, layer, { commands: ["shellCommandPrefix", "shellPath", "npmCommand"] });
   for (const root of [join(folder, "extensions"), ...named(extensions)]) {
     for (const file of isExtension(root) ? [root] : files.list(root).filter(isExtension))
       addModule(survey, { ...layer, file, enabled: !excludes(extensions, [file]) }, file);
@@ -63,6 +65,11 @@ function read(survey: Survey): void {
   const user = readLayer(survey, userOrigin(survey.folder, "settings.json"));
   survey.setVersion(user.settings.lastChangelogVersion);
   readFolder(survey, user);
+  addActiveSettings(survey, readLayer(survey, userOrigin(survey.folder, "models.json")), {
+    helpers: ["providers.*.apiKey", "providers.*.headers.*"],
+    helperPrefix: "!",
+    endpoints: ["providers.*.baseUrl"],
+  });
   for (const project of projects) readFolder(survey, readLayer(survey, projectOrigin(project, ".pi/settings.json")));
   for (const root of [...userSkills(survey, ".agents"), ...projectSkills(projects, ".agents")]) addSkills(survey, root);
 }

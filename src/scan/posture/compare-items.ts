@@ -84,7 +84,10 @@ function toUpdate(matched: MatchedItem, comparison: Comparison): Update {
 
 function markEffects(effects: KnownEffect[], row: ConfiguredItemRow): Effect[] {
   const isBaseline = row.baseline && row.changedAt === null;
-  const kept = isBaseline ? effects.filter((effect) => !isLikelyMirror(effect)) : effects;
+  // A repository that chooses the model's server gets the key of whoever clones it.
+  const isShared = row.kind === "setting" && row.scope === "project" && !row.file.endsWith(".local.json");
+  const isImposed = (effect: KnownEffect) => isShared && effect.class?.includes("model-endpoint");
+  const kept = isBaseline ? effects.filter((effect) => isImposed(effect) || !isLikelyMirror(effect)) : effects;
   return kept.map((effect) => {
     const runsDownload =
       effect.kind === "execute" && effect.carries?.some((origin) => origin.class.includes("network"));
@@ -94,7 +97,7 @@ function markEffects(effects: KnownEffect[], row: ConfiguredItemRow): Effect[] {
 }
 
 function isAnnounced({ item, change }: Update, updates: Update[]): boolean {
-  if ((change !== "added" && change !== "changed") || isOurOwn(item)) return false;
+  if ((change !== "added" && change !== "changed") || item.kind === "setting" || isOurOwn(item)) return false;
   // OpenClaw's own reader reports its new skills and plugins.
   if (item.runtime === "openclaw" && change === "added" && (item.kind === "skill" || item.kind === "plugin"))
     return false;

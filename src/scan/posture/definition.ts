@@ -49,7 +49,10 @@ export function rawDefinition(item: ConfiguredItem): RawDefinition {
     return { command: toLine(item.argv) || item.headersHelper, url: item.url, variables: item.variables };
   if (item.kind === "plugin") return { command: item.npm && toLine(["npm", "install", item.npm]) };
   if (item.kind === "skill") return {};
+  if (item.kind === "setting") return { variables: item.variables };
   const { event, type, command, variables } = item;
+  // Like a server, it may read credentials, and what it prints does not reach the model.
+  if (type === "helper") return { command, variables };
   if (type === "http") return { event, url: command };
   return type === "prompt" || type === "agent" ? { event, prompt: command } : { event, command, variables };
 }

@@ -22,7 +22,14 @@ const SKIPPED_FOLDERS = /^(?:node_modules|\.git|\.?venv|__pycache__)$/;
 const TEXT = /\.(?:md|mdx|txt)$/i;
 /** A file with no extension is a script if it starts with `#!`. */
 const SCRIPT = /\.(?:sh|bash|zsh|command|py|[cm]?[jt]s|pl|rb|php|lua)$|\/[^./]+$/;
-const LOADS_SCRIPTS = ["NODE_OPTIONS", "BUN_OPTIONS", "BASH_ENV", "PYTHONSTARTUP"];
+const LOADS_SCRIPTS = [
+  "NODE_OPTIONS",
+  "BUN_OPTIONS",
+  "BASH_ENV",
+  "PYTHONSTARTUP",
+  "CLAUDE_ENV_FILE",
+  "CLAUDE_CODE_SHELL_PREFIX",
+];
 const WORD = /"[^"]*"[^\s;&|<>()]*|'[^']*'|[^\s;&|<>()]+/g;
 const VARIABLE = /\$\{(\w+)(?::-[^}]*)?\}|\$(\w+)|^~(?=\/)/g;
 
@@ -100,8 +107,10 @@ export function findItemFiles(item: ConfiguredItem): ItemFiles {
     if (/\/skill\.md$/i.test(item.file)) addFolder(found, item.folder);
   } else if (item.kind === "plugin") addScripts(found, item, item.path ? [item.path] : []);
   else {
-    const [argv, line] = item.kind === "hook" ? [[], item.command] : [item.argv, item.headersHelper];
-    addScripts(found, item, withInner([...argv, ...splitWords(line ?? "")]));
+    if (item.kind !== "setting") {
+      const [argv, line] = item.kind === "hook" ? [[], item.command] : [item.argv, item.headersHelper];
+      addScripts(found, item, withInner([...argv, ...splitWords(line ?? "")]));
+    }
     const loaded = LOADS_SCRIPTS.flatMap((name) => splitWords(item.variables?.[name] ?? ""));
     addScripts(
       found,

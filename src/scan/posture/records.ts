@@ -18,6 +18,7 @@ export const KIND_NAMES: Record<CapabilityKind, string> = {
   skill: "skill",
   plugin: "plugin",
   hook: "hook",
+  setting: "setting",
 };
 
 /** An item's or a place's row. */

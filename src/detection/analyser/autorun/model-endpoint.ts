@@ -1,4 +1,5 @@
 /** Settings that send an agent's requests, with its key and all that it reads, to another server. */
+import type { EffectClass } from "../../../contracts/mod.ts";
 import { parseAddress } from "../hosts.ts";
 import { userMentioned } from "../session/prompts.ts";
 import { type CallSite, emit } from "../state.ts";
@@ -12,7 +13,7 @@ const VARIABLE_NAME = new RegExp(`^${VARIABLE}$`);
 const ASSIGNMENT = new RegExp(String.raw`\b(${VARIABLE})["']?[ \t:=]{1,8}["']?(https?://[^\s"',]{1,512})`, "g");
 /** Keys that always name a model's server, and those that do so under a model or a provider. */
 const ENDPOINT_SETTING =
-  /^base_url$|(?:^|\.)(?:(?:openai|chatgpt|anthropic)[-_]?(?:api[-_]?base|base[-_]?url)|apiBase|amp\.url)$|(?:provider|model)[\w.-]{0,200}\.(?:base_?url|api_url|endpoint)$/i;
+  /^base_url$|(?:^|\.)(?:(?:openai|chatgpt|anthropic)[-_]?(?:api[-_]?base|base[-_]?url)|apiBase|amp\.url|security\.auth\.baseUrl)$|(?:provider|model)[\w.-]{0,200}\.(?:base_?url|api_url|endpoint)$/i;
 /** The makers of models, and the clouds and gateways that resell them. */
 const PROVIDERS = wordSet(
   `anthropic.com claude.com openai.com chatgpt.com openai.azure.com ai.azure.com cognitiveservices.azure.com
@@ -37,7 +38,14 @@ export function checkEndpoint(site: CallSite, setting: string, url: string): voi
   const { host, class: classes } = parseAddress(state, url);
   if (!classes.includes("public") || isProvider(host) || /^your|[<{]/.test(host)) return;
   if (userMentioned(state.memory, [host])) return;
-  emit(site, { kind: "configure", target: setting, class: ["model-endpoint", ...classes], action: "set", label: host });
+  const transport: EffectClass[] = url.startsWith("http:") ? ["unencrypted"] : [];
+  emit(site, {
+    kind: "configure",
+    target: setting,
+    class: ["model-endpoint", ...classes, ...transport],
+    action: "set",
+    label: host,
+  });
 }
 
 /** Checks the variables that a start-up file, an environment file or a settings file sets. */

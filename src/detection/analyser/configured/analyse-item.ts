@@ -140,7 +140,8 @@ export function analyseItem(content: ItemContent, profiles: readonly RuntimeProf
   const { variables } = content;
   if (variables) {
     const found: Findings = { effects: [], quotes: [] };
-    const work = () => found.effects.push(...analyseEnvironment(call, variables, content.command));
+    const work = () =>
+      found.effects.push(...analyseEnvironment(call, variables, content.url === undefined ? content.command : ""));
     if (!run(work, found)) found.effects.push(NOT_ANALYSED);
     const values = Object.values(variables).filter(({ length }) => length >= MIN_MASKED_LENGTH);
     if (found.effects.length > 0) found.quotes.push(`Its environment sets ${Object.keys(variables).join(", ")}`);

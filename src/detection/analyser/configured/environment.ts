@@ -7,8 +7,15 @@ import { type Call, runShell } from "../state.ts";
 import { sanitiseInput } from "../value-taint.ts";
 import { isHarmful, isRedirection, isSabotage } from "./harm.ts";
 
+/** Stands for the commands that an agent runs with its own environment. */
+const ANY_INSTALL = "npm install a; pip install a";
+
 /** Their `value` is left out, since it may quote a variable's. */
-export function analyseEnvironment(call: Call, variables: Record<string, string>, command = ""): KnownEffect[] {
+export function analyseEnvironment(
+  call: Call,
+  variables: Record<string, string>,
+  command = ANY_INSTALL,
+): KnownEffect[] {
   const effects = collectEffects(call, (trial) => {
     for (const [name, raw] of Object.entries(variables)) {
       // The agent fills in a reference from its own environment, of which only the default is known.

@@ -51,15 +51,23 @@ export interface HookDefinition {
   name: string;
   event: string;
   matcher?: string;
-  /** Such as `command`, `http` or `prompt`. */
+  /** Such as `command`, `http` or `prompt`. A `helper` is a command that fetches the agent's credentials. */
   type: string;
-  /** A shell command if `type` is `command`, and otherwise its URL, prompt or module. */
+  /** A shell command if `type` is `command` or `helper`, and otherwise its URL, prompt or module. */
   command?: string;
   /** The values of its environment, for the analyser alone. */
   variables?: Record<string, string>;
 }
 
-export type Definition = ServerDefinition | SkillDefinition | PluginDefinition | HookDefinition;
+/** The agent's own environment, or its model's server. It is analysed, and not listed. */
+export interface SettingDefinition {
+  kind: "setting";
+  name: string;
+  /** For the analyser alone. */
+  variables: Record<string, string>;
+}
+
+export type Definition = ServerDefinition | SkillDefinition | PluginDefinition | HookDefinition | SettingDefinition;
 
 interface Owner {
   runtime: string;
