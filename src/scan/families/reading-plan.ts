@@ -1,5 +1,6 @@
 /** Decides which transcripts a scan reads side by side. All the others are read one after another. */
 import type { Store } from "../../../db/mod.ts";
+import { collectGarbageIfLarge } from "../../base/memory/mod.ts";
 import type { Batch, CursorLookup, Source, Transcript } from "../../runtimes/mod.ts";
 import type { ScanObserver } from "../context.ts";
 import { type Candidate, groupFamilies } from "./grouping.ts";
@@ -10,12 +11,12 @@ const PEEKS_PER_PAUSE = 200;
 
 interface Planned extends Candidate {
   source: Source;
-  transcript: Transcript;
+  name: string;
+  /** Left out if its source can list it again cheaply, since a first scan may plan tens of thousands. */
+  transcript?: Transcript;
   /** The time of its first new event, if that was looked at. */
   time?: number;
   family?: Planned[];
-  /** Its source's transcripts that were read apart. */
-  readApart: Map<string, boolean>;
 }
 
 interface PlanOptions {
@@ -30,6 +31,8 @@ interface PlanOptions {
 export class ReadingPlan {
   readonly #options: PlanOptions;
   readonly #planned = new Map<Source, Planned[]>();
+  /** For each source, its transcripts that were read apart. */
+  readonly #readApart = new Map<Source, Map<string, boolean>>();
   readonly #unchanged = new Set<Source>();
 
   constructor(options: PlanOptions) {
@@ -48,15 +51,18 @@ export class ReadingPlan {
       if (!transcripts?.length) continue;
       if (source.listsWithoutOpening) onOpen(source, "peek");
       const planned: Planned[] = [];
-      const readApart = new Map<string, boolean>();
       for (const transcript of transcripts) {
         const first = transcript.session ? undefined : await peek(transcript, cursors);
         const { session = transcript.session, time } = first ?? {};
-        if (session?.id)
-          planned.push({ source, transcript, session, time, namedAfter: transcript.namedAfter, readApart });
+        if (!session?.id) continue;
+        const { name, namedAfter } = transcript;
+        const kept = source.listsWithoutOpening ? undefined : transcript;
+        planned.push({ source, name, transcript: kept, session: { ...session, details: undefined }, time, namedAfter });
       }
       this.#planned.set(source, planned);
-      if (this.#planned.size % PEEKS_PER_PAUSE === 0) await observer.pause?.();
+      if (this.#planned.size % PEEKS_PER_PAUSE > 0) continue;
+      collectGarbageIfLarge();
+      await observer.pause?.();
     }
     for (const family of groupFamilies(store, [...this.#planned.values()].flat())) {
       for (const member of family) member.family = family;
@@ -78,24 +84,33 @@ export class ReadingPlan {
     const planned = this.#planned.get(source) ?? [];
     this.#planned.delete(source);
     for (const entry of planned) {
-      if (entry.readApart.has(entry.transcript.name)) continue;
-      const family = entry.family ?? (this.#mayHaveFamily(entry) ? [entry] : undefined);
+      if (this.#readApart.get(source)?.has(entry.name)) continue;
+      const family = entry.family ?? ((await this.#mayHaveFamily(entry)) ? [entry] : undefined);
       if (family) yield* interleave(await this.#toMembers(family), this.#options);
     }
-    yield* source.read(this.#options.cursors, planned[0]?.readApart);
+    yield* source.read(this.#options.cursors, this.#readApart.get(source));
+  }
+
+  /** Undefined if its file has gone, which reading its source reports. */
+  async #findTranscript({ source, transcript }: Planned): Promise<Transcript | undefined> {
+    return transcript ?? (await source.listTranscripts?.(this.#options.cursors).catch(() => undefined))?.[0];
   }
 
   /** It was last read as part of a family, or is being written and so may have started a sub-agent since the search. */
-  #mayHaveFamily({ transcript, time }: Planned): boolean {
+  async #mayHaveFamily(entry: Planned): Promise<boolean> {
     const { cursors, startedAt } = this.#options;
-    return (
-      time !== undefined && (transcript.changedSince(startedAt) || findBookmark(transcript, cursors) !== undefined)
-    );
+    const transcript = entry.time !== undefined && (await this.#findTranscript(entry));
+    if (!transcript) return false;
+    return transcript.changedSince(startedAt) || findBookmark(transcript, cursors) !== undefined;
   }
 
   async #toMembers(family: Planned[]): Promise<Member[]> {
     const members: Member[] = [];
-    for (const { source, transcript, time, readApart } of family) {
+    for (const entry of family) {
+      const { source, time } = entry;
+      const transcript = await this.#findTranscript(entry);
+      if (!transcript) continue;
+      const readApart = this.#readApart.getOrInsertComputed(source, () => new Map());
       const first = time === undefined ? await peek(transcript, this.#options.cursors) : { time };
       readApart.set(transcript.name, first === null);
       const onFinish = (): void => void readApart.set(transcript.name, true);

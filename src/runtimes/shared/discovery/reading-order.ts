@@ -1,6 +1,5 @@
 import { compareText } from "../../../base/mod.ts";
 import type { FoundSource, SortKey } from "../../reader.ts";
-import type { Source } from "../../source.ts";
 
 const STAGES: Record<Required<SortKey>["stage"], number> = {
   files: 0,
@@ -10,12 +9,10 @@ const STAGES: Record<Required<SortKey>["stage"], number> = {
   replays: 4,
 };
 
-interface Ranked extends Required<SortKey> {
-  source: Source;
-}
+type Ranked = FoundSource & Required<SortKey>;
 
 /** Sorts the sources by the keys that their formats give them. */
-export async function inReadingOrder(found: FoundSource[]): Promise<Source[]> {
+export async function inReadingOrder(found: FoundSource[]): Promise<FoundSource[]> {
   const ranked: Ranked[] = [];
   for (const [format, files] of Map.groupBy(found, (file) => file.format)) {
     const isDatabase = format === "sqlite";
@@ -23,10 +20,10 @@ export async function inReadingOrder(found: FoundSource[]): Promise<Source[]> {
     for (const [index, { source }] of files.entries()) {
       const key = keys?.[index] ?? {};
       const { stage = isDatabase ? "databases" : "files", group = source.path, time = 0, isEarlierCopy = false } = key;
-      ranked.push({ source, stage, group, time, isEarlierCopy });
+      ranked.push({ source, format, stage, group, time, isEarlierCopy });
     }
   }
-  return ranked.sort(compare).map(({ source }) => source);
+  return ranked.sort(compare);
 }
 
 function compare(a: Ranked, b: Ranked): number {

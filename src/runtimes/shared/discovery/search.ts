@@ -1,6 +1,9 @@
 import { realpathSync, statSync } from "node:fs";
+import { collectGarbageIfLarge } from "../../../base/memory/mod.ts";
 import type { Recognition, Search } from "../../reader.ts";
 import { type WalkOptions, walkFiles } from "./walk.ts";
+
+const FILES_PER_MEMORY_CHECK = 200;
 
 export type FileSearch = Search & WalkOptions;
 
@@ -28,6 +31,7 @@ export async function searchPath(
 async function examine(search: Search, path: string, isNamed: boolean): Promise<Recognition["kind"]> {
   const recognition = await search.recognise(path, isNamed);
   search.seen.set(path, recognition.kind);
+  if (search.seen.size % FILES_PER_MEMORY_CHECK === 0) collectGarbageIfLarge();
   if (recognition.kind === "source") search.found.push(recognition);
   if (recognition.kind === "skip") search.skipped.push({ locator: path, reason: recognition.reason });
   if (recognition.kind === "error") search.errors.push({ locator: path, reason: recognition.reason });
