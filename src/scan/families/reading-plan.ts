@@ -42,6 +42,8 @@ export class ReadingPlan {
   /** Looks at whose the new events in each source are. */
   async prepare(store: Store, sources: Source[]): Promise<void> {
     const { cursors, observer, onOpen } = this.#options;
+    // The search leaves much behind, and the first look at a transcript may load an index of all its siblings.
+    collectGarbageIfLarge();
     for (const source of sources) {
       if (source.isDrained) continue;
       if (!source.listsWithoutOpening) onOpen(source, "peek");
