@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { decodeText, readFileWithin } from "../../base/files/mod.ts";
 import { JsonShortener } from "../../base/large-json/mod.ts";
+import { countStep } from "../../base/memory/mod.ts";
 import { fieldsOf, LIMITS, MIB, parseJson } from "../../base/mod.ts";
 import { stringOf } from "../shared/records/json.ts";
 import { parseSessionNames, type SessionNames } from "./session-names.ts";
@@ -28,6 +29,7 @@ function readIndex(path: string): Map<string, SessionNames> {
     for (const [key, value] of Object.entries(fieldsOf(entries))) {
       const { sessionId, spawnedBy, parentSessionKey: parentKey } = fieldsOf(value);
       const id = stringOf(sessionId);
+      countStep();
       if (id !== undefined && sessions.size < MAX_SESSIONS)
         sessions.set(id, parseSessionNames({ key, spawnedBy, parentKey }));
     }
