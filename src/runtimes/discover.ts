@@ -1,7 +1,7 @@
 /** Finds the files that a scan should read, by asking each runtime's reader. */
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Account, FoundSource, Reader, Search, StateSearch } from "./reader.ts";
+import type { Account, FoundSource, Reader, Search, StateSearch, TextFormat } from "./reader.ts";
 import { type LoadedReader, listOtlpFormats, loadReaders } from "./readers.ts";
 import { RUNTIMES } from "./registry.ts";
 import type { Runtime, RuntimeContext } from "./runtime.ts";
@@ -10,7 +10,7 @@ import { listAccounts, withDefaultHome } from "./shared/discovery/accounts.ts";
 import type { SourceMemo } from "./shared/discovery/memo.ts";
 import { realPathOrResolved } from "./shared/discovery/paths.ts";
 import { inReadingOrder } from "./shared/discovery/reading-order.ts";
-import { rebuiltSource } from "./shared/discovery/rebuilt-source.ts";
+import { type BuildSource, rebuiltSource } from "./shared/discovery/rebuilt-source.ts";
 import { createRecogniser } from "./shared/discovery/recognise.ts";
 import { type FileSearch, searchPath } from "./shared/discovery/search.ts";
 import { otlpFileFormats } from "./shared/otlp/files.ts";
@@ -52,9 +52,9 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
   const sources: Source[] = [];
   for (const { state } of searches) sources.push(...((await state?.finish()) ?? []));
   memo?.forgetUnseen();
-  const { findHome } = createContext("", runtimes);
+  const finishSource = createSourceFinisher(createContext("", runtimes));
   for (const found of await inReadingOrder(search.found.splice(0))) {
-    const source = finishSource(found, findHome);
+    const source = finishSource(found);
     sources.push(memo?.follow(source) ?? source);
   }
   const { skipped, errors, watched } = search;
@@ -70,11 +70,15 @@ export async function discover(paths: string[], options: DiscoverOptions): Promi
   };
 }
 
-function finishSource({ source, format }: FoundSource, findHome: RuntimeContext["findHome"]): Source {
-  if (format === "sqlite" || !source.listsWithoutOpening) return withDefaultHome(source, findHome);
-  return rebuiltSource(source, async ({ path, bytes }) =>
-    withDefaultHome(await format.createSource({ path, bytes }), findHome),
-  );
+function createSourceFinisher({ findHome }: RuntimeContext): (found: FoundSource) => Source {
+  const builders = new Map<TextFormat, BuildSource>();
+  const builderOf = (format: TextFormat): BuildSource => {
+    return async ({ path, bytes }) => withDefaultHome(await format.createSource({ path, bytes }), findHome);
+  };
+  return ({ source, format }) =>
+    format !== "sqlite" && source.listsWithoutOpening
+      ? rebuiltSource(source, builders.getOrInsertComputed(format, builderOf))
+      : withDefaultHome(source, findHome);
 }
 
 /** A PATH may be a copy of a home, so the agents without a reader are looked for in it too. */

@@ -9,7 +9,7 @@ import { findBookmark, peek } from "./transcript-reader.ts";
 
 const PEEKS_PER_PAUSE = 200;
 
-interface Planned extends Candidate {
+interface Planned {
   source: Source;
   name: string;
   /** Left out if its source can list it again cheaply, since a first scan may plan tens of thousands. */
@@ -44,6 +44,7 @@ export class ReadingPlan {
     const { cursors, observer, onOpen } = this.#options;
     // The search leaves much behind, and the first look at a transcript may load an index of all its siblings.
     collectGarbageIfLarge();
+    const candidates: (Candidate & { entry: Planned })[] = [];
     for (const source of sources) {
       if (source.isDrained) continue;
       if (!source.listsWithoutOpening) onOpen(source, "peek");
@@ -52,21 +53,23 @@ export class ReadingPlan {
       if (transcripts?.length === 0) this.#unchanged.add(source);
       if (!transcripts?.length) continue;
       if (source.listsWithoutOpening) onOpen(source, "peek");
-      const planned: Planned[] = [];
+      const first = candidates.length;
       for (const transcript of transcripts) {
-        const first = transcript.session ? undefined : await peek(transcript, cursors);
-        const { session = transcript.session, time } = first ?? {};
+        const next = transcript.session ? undefined : await peek(transcript, cursors);
+        const { session = transcript.session, time } = next ?? {};
         if (!session?.id) continue;
         const { name, namedAfter } = transcript;
-        const kept = source.listsWithoutOpening ? undefined : transcript;
-        planned.push({ source, name, transcript: kept, session: { ...session, details: undefined }, time, namedAfter });
+        const entry = { source, name, transcript: source.listsWithoutOpening ? undefined : transcript, time };
+        candidates.push({ session: { ...session, details: undefined }, namedAfter, entry });
       }
+      const planned = candidates.slice(first).map(({ entry }) => entry);
       this.#planned.set(source, planned);
       if (this.#planned.size % PEEKS_PER_PAUSE > 0) continue;
       collectGarbageIfLarge();
       await observer.pause?.();
     }
-    for (const family of groupFamilies(store, [...this.#planned.values()].flat())) {
+    for (const group of groupFamilies(store, candidates)) {
+      const family = group.map(({ entry }) => entry);
       for (const member of family) member.family = family;
     }
   }
