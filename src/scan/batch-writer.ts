@@ -95,7 +95,7 @@ export class BatchWriter {
 
   /** Returns false if it stopped early, because what is pending must be committed first. */
   #analyse(events: Iterable<AgentEvent>, replayed: Batch["replayed"], isLarge: boolean): boolean {
-    if (!this.#pending) collectGarbageIfLarge();
+    collectGarbageIfLarge();
     this.#pending ??= new PendingCommit(this.#store, this.#scan.since);
     const pending = this.#pending;
     const before = pending.rows.length;
