@@ -14,8 +14,9 @@ test("the README's example raises and triages a finding", async () => {
 });
 
 test("getting started leads from nothing to a triaged finding", async () => {
-  // The last block scans the user's own agents, and this user has none.
-  const output = await run(newMachine(), codeBlocks("docs/getting-started.md", "sh").slice(0, -1).join(""));
+  // One block scans the user's own agents, and this user has none.
+  const blocks = codeBlocks("docs/getting-started.md", "sh").filter((block) => !block.includes("./secops live\n"));
+  const output = await run(newMachine(), blocks.join(""));
   expectQuotedOutput("docs/getting-started.md", output);
   expect(output).toMatch(/status.*closed/);
 });
