@@ -1,5 +1,5 @@
 import { defineCommand } from "citty";
-import { listExposedSecrets, markSecret, showExposedSecret } from "../src/app/secrets.ts";
+import { markSecret, showExposedSecret, streamExposedSecrets } from "../src/app/secrets.ts";
 import { SECRET_STATES } from "../src/contracts/mod.ts";
 import { defineTool, parseCount, parseWord, runTool } from "../src/interfaces/cli/mod.ts";
 import { secretChangeResult, secretListResult, secretResult } from "../src/interfaces/cli/views/secret-views.ts";
@@ -16,7 +16,7 @@ const list = defineTool({
   run(args, context) {
     const state = args.state === undefined ? undefined : parseWord(args.state, SECRET_STATES, "state");
     const limit = parseCount(args.limit, "--limit");
-    return secretListResult(listExposedSecrets(context, { state, limit }), context.view);
+    return secretListResult(streamExposedSecrets(context, { state, limit }), context.view);
   },
 });
 

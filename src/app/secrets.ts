@@ -1,16 +1,25 @@
 /** Listing the credentials that agents were exposed to, and marking them rotated or ignored. */
 import { readNumber } from "../../db/mod.ts";
 import { counted, parsePageRequest } from "../base/mod.ts";
-import type { SecretChange, SecretCounts, SecretDetail, SecretList, SecretState } from "../contracts/mod.ts";
+import type {
+  ExposedSecret,
+  SecretChange,
+  SecretCounts,
+  SecretDetail,
+  SecretList,
+  SecretState,
+} from "../contracts/mod.ts";
 import { countSessions } from "../findings/mod.ts";
 import {
   countSecrets,
+  countSecretsSeen,
   countUnsearchedSessions,
   listSecrets,
   readSecret,
   type SecretFilter,
   type SecretSortKey,
   setSecretState,
+  streamSecrets,
 } from "../findings/secrets/mod.ts";
 import { type App, applyChange } from "./app.ts";
 
@@ -22,6 +31,13 @@ export interface SecretQuery extends SecretFilter {
   cursor?: string;
 }
 
+export type SecretTotals = Pick<SecretList, "counts" | "sessions_read" | "not_checked">;
+
+export interface SecretStream extends SecretTotals {
+  secrets: Iterable<ExposedSecret>;
+  truncated?: true;
+}
+
 type Reader = Pick<App, "store">;
 
 export function listExposedSecrets({ store }: Reader, query: SecretQuery = {}): SecretList {
@@ -31,10 +47,29 @@ export function listExposedSecrets({ store }: Reader, query: SecretQuery = {}): 
   });
   return store.read(() => {
     const { items, ...end } = listSecrets(store, query, request);
-    const sessions = countSessions(store, {});
-    const not_checked = describeGaps({ store }, sessions);
-    return { secrets: items, counts: countSecrets(store), sessions_read: sessions, not_checked, ...end };
+    return { secrets: items, ...readTotals({ store }), ...end };
   });
+}
+
+/** All the secrets in a state, up to `limit`, in little memory. */
+export function streamExposedSecrets(
+  { store }: Reader,
+  { state, limit }: Pick<SecretQuery, "state" | "limit">,
+): SecretStream {
+  function countMatching(): number {
+    const counts = countSecretsSeen(store, {});
+    return state ? counts[state] : counts.open + counts.rotated + counts.ignored;
+  }
+  return store.read(() => ({
+    secrets: streamSecrets(store, { state }, limit),
+    ...readTotals({ store }),
+    truncated: (limit !== undefined && countMatching() > limit) || undefined,
+  }));
+}
+
+function readTotals({ store }: Reader): SecretTotals {
+  const sessions = countSessions(store, {});
+  return { counts: countSecrets(store), sessions_read: sessions, not_checked: describeGaps({ store }, sessions) };
 }
 
 function describeGaps({ store }: Reader, sessions: number): string[] {

@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync } from "n
 import { join } from "node:path";
 import { openStore, type Store, writeMeta } from "../../db/mod.ts";
 import { prune } from "../../src/app/retention/mod.ts";
-import { listExposedSecrets, showExposedSecret } from "../../src/app/secrets.ts";
+import { listExposedSecrets, showExposedSecret, streamExposedSecrets } from "../../src/app/secrets.ts";
 import { DAY_MS } from "../../src/base/mod.ts";
 import { loadConfig } from "../../src/base/settings/mod.ts";
 import { createClient } from "../../src/client/mod.ts";
@@ -301,6 +301,25 @@ test("the routes page the same rows, and only the operator marks one", async () 
   } finally {
     await server.stop();
   }
+});
+
+test("the streamed list is the paged one, and describes each secret only when it is reached", async () => {
+  const machine = await scanned();
+  mark(machine, list(machine)[0]?.id);
+  withStore(machine, (store) => {
+    for (const query of [{}, { limit: 2 }, { limit: 3 }, { state: "open", limit: 2 }, { state: "ignored" }] as const) {
+      const { secrets, truncated, ...totals } = streamExposedSecrets({ store }, query);
+      const page = listExposedSecrets({ store }, query);
+      expect(page).toMatchObject({ secrets: [...secrets], ...totals });
+      expect(truncated ?? false).toBe(page.next_cursor !== null);
+    }
+    const runtimes = [];
+    for (const secret of streamExposedSecrets({ store }, {}).secrets) {
+      runtimes.push(...secret.runtimes);
+      store.sqlite.run("UPDATE secret_sightings SET runtime = 'codex'");
+    }
+    expect(runtimes).toEqual(["claude-code", "codex", "codex"]);
+  });
 });
 
 test("an agent that reads from secops raises nothing, and one that marks a secret is reported", async () => {

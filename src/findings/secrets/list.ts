@@ -52,20 +52,32 @@ function toSecret(store: Store, row: Row): ExposedSecret {
 }
 
 /** Open ones first, then the latest seen. */
+function* selectRows(
+  { sqlite }: Store,
+  { state, since = 0, until = Number.MAX_SAFE_INTEGER }: SecretFilter,
+  { after, limit }: Pick<PageRequest<SecretSortKey>, "after" | "limit">,
+): Generator<Row> {
+  using query = sqlite.prepare<Row, (string | number | null)[]>(
+    `${SECRETS} WHERE state = coalesce(?, state) GROUP BY id
+     HAVING last_seen >= ? AND first_seen <= ? AND (rank, -last_seen, id) > (?, ?, ?)
+     ORDER BY rank, last_seen DESC, id LIMIT ?`,
+  );
+  yield* query.iterate(state ?? null, since, until, ...(after ?? [-1, 0, ""]), limit);
+}
+
 export function listSecrets(
   store: Store,
-  { state, since = 0, until = Number.MAX_SAFE_INTEGER }: SecretFilter,
+  filter: SecretFilter,
   request: PageRequest<SecretSortKey>,
 ): Page<ExposedSecret> {
-  const rows = store.sqlite
-    .query<Row, (string | number | null)[]>(
-      `${SECRETS} WHERE state = coalesce(?, state) GROUP BY id
-       HAVING last_seen >= ? AND first_seen <= ? AND (rank, -last_seen, id) > (?, ?, ?)
-       ORDER BY rank, last_seen DESC, id LIMIT ?`,
-    )
-    .all(state ?? null, since, until, ...(request.after ?? [-1, 0, ""]), request.limit + 1);
+  const rows = [...selectRows(store, filter, { after: request.after, limit: request.limit + 1 })];
   const page = toPage(rows, request, (row): SecretSortKey => [row.rank, -row.last_seen, row.id]);
   return { ...page, items: page.items.map((row) => toSecret(store, row)) };
+}
+
+/** What `listSecrets` gives, one at a time. */
+export function* streamSecrets(store: Store, filter: SecretFilter, limit = -1): Generator<ExposedSecret> {
+  for (const row of selectRows(store, filter, { after: undefined, limit })) yield toSecret(store, row);
 }
 
 /** Counts what `listSecrets` gives for these times, without describing each. */

@@ -11,6 +11,7 @@ export {
   readSecret,
   type SecretFilter,
   type SecretSortKey,
+  streamSecrets,
   summariseSecrets,
 } from "./list.ts";
 export { type Exposure, recordExposure, type Sighting, updateSentOutcome } from "./record.ts";

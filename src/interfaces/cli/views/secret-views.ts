@@ -1,4 +1,5 @@
 /** What the `secrets` commands print, and a scan's line about them. */
+import type { SecretStream, SecretTotals } from "../../../app/secrets.ts";
 import { counted, visible } from "../../../base/mod.ts";
 import type {
   ExposedSecret,
@@ -6,11 +7,10 @@ import type {
   SecretChange,
   SecretDestination,
   SecretDetail,
-  SecretList,
   SecretSighting,
 } from "../../../contracts/mod.ts";
 import type { LiveRun } from "../../../scan/mod.ts";
-import type { Result } from "../result.ts";
+import { jsonList, type Result } from "../result.ts";
 import { clip, pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { MORE_ROWS } from "./limited-list.ts";
 import { section, suggestions, titleOfSession, type ViewOptions } from "./parts.ts";
@@ -65,28 +65,28 @@ function card(secret: ExposedSecret, screen: Screen, max?: number): string[] {
   ];
 }
 
-function describeCounts({ secrets, counts, sessions_read }: SecretList): string {
+function describeCounts({ counts, sessions_read }: SecretTotals, isEmpty: boolean): string {
   const states = Object.entries(counts).flatMap(([state, count]) => (count > 0 ? `${count} ${state}` : []));
   const searched = `the prompts, attachments, arguments and results that ${counted(sessions_read, "session")} recorded`;
   if (states.length === 0)
     return sessions_read === 0 ? "No secrets to show." : `No secret was recognised in ${searched}.`;
-  return `${secrets.length === 0 ? "None is in that state. " : ""}In all: ${states.join(", ")}.`;
+  return `${isEmpty ? "None is in that state. " : ""}In all: ${states.join(", ")}.`;
 }
 
-export function secretListResult(list: SecretList, options: ViewOptions): Result {
+export function secretListResult({ secrets, ...list }: SecretStream, options: ViewOptions): Result {
   const { screen, verbose } = options;
-  const { next_cursor, ...value } = list;
-  const first = list.secrets.find(({ state }) => state === "open");
-  const next = first ? [["secrets", "show", first.id]] : list.sessions_read === 0 ? [["live"]] : [];
-  return {
-    value: { ...value, truncated: next_cursor === null ? undefined : true },
-    view: () => [
-      ...list.secrets.flatMap((secret) => [...card(secret, screen, verbose ? undefined : LISTED_ITEMS), ""]),
-      ...wrapIndented(screen, "", [describeCounts(list), ...list.not_checked].join(" ")),
-      ...suggestions(options, next),
-    ],
-    hint: () => next_cursor !== null && MORE_ROWS,
-  };
+  function* view(): Generator<string> {
+    // Open ones come first.
+    let first: ExposedSecret | undefined;
+    for (const secret of secrets) {
+      first ??= secret;
+      yield* [...card(secret, screen, verbose ? undefined : LISTED_ITEMS), ""];
+    }
+    yield* wrapIndented(screen, "", [describeCounts(list, !first), ...list.not_checked].join(" "));
+    const next = first?.state === "open" ? [["secrets", "show", first.id]] : list.sessions_read === 0 ? [["live"]] : [];
+    yield* suggestions(options, next);
+  }
+  return { value: jsonList("secrets", secrets, list), view, hint: () => list.truncated && MORE_ROWS };
 }
 
 function sightingCells({ time, runtime, session, source, origin, sent_to, outcome }: SecretSighting): string[] {
