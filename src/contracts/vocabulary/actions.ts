@@ -33,6 +33,12 @@ export const ACTIONS = [
     },
   },
   {
+    title: "Installing",
+    fields: ["action"],
+    intro: "Actions of `install`. A plain install has no action.",
+    words: { run: "The package is fetched in order to be run at once, as by `npx`" },
+  },
+  {
     title: "Changing permissions",
     fields: ["action"],
     intro: "Actions of `permissions`.",

@@ -1,4 +1,5 @@
 /** The registry package behind an MCP server's command, or behind a plugin's name. Nothing is run to find it. */
+import { basename } from "node:path";
 import { shellQuote } from "../../base/mod.ts";
 import type { CallEvent, Effect } from "../../contracts/mod.ts";
 import { analyse, findContainerImage, newMemory } from "../../detection/analyser/mod.ts";
@@ -15,7 +16,9 @@ export interface ServerPackage {
   wanted: string | null;
 }
 
-const RUNNER = /^(?:\S*\/)?(?:npx|bunx|pnpx|uvx)(?: |$)/;
+const RUNNER = /^(?:\S*\/)?(?:npx|bunx|pnpx|uvx?|deno)(?: |$)/;
+/** What a command line may run beside its server. */
+const PLUMBING = /^(?:tee|cat|e?grep|sed|awk|jq|logger|echo|printf|sleep|wait|kill|rm|true|false|exit|:)$/;
 const WRAPPER = /(?:^|[\\/])(?:wsl(?:\.exe)?|mcp-proxy(?:[@=].*)?)$/;
 
 /** The command as a shell would get it, without Windows' `cmd /c` and `.cmd`, which the analyser does not follow. */
@@ -56,19 +59,37 @@ function findWrapped(argv: readonly string[]): string[] | undefined {
   return word === undefined ? undefined : word.includes(" ") ? ["sh", "-c", word] : argv.slice(start);
 }
 
-function fetchedBy(argv: readonly string[]): (ServerPackage | undefined)[] {
-  return effectsOf(toCommandLine(argv))
-    .filter(({ kind }) => kind === "install")
-    .map(toPackage);
+function isInstall({ kind }: Effect): boolean {
+  return kind === "install";
+}
+
+/** Whether the program is the package's own: by its name, as a Python module, or from its folder. */
+function isProgramOf({ target: name }: Effect, { target, value = "" }: Effect): boolean {
+  const [first = "", second = ""] = value.split(" ");
+  const module = (first === "-m" ? second : target).split(".")[0]?.replaceAll("_", "-");
+  return basename(name) === basename(target) || name === module || `/${first}/`.includes(`/node_modules/${name}/`);
+}
+
+/** The install of the package that the last program comes from. The others only prepare for it. */
+function findRun(effects: Effect[]): Effect | undefined {
+  const steps = effects.filter((each) => isInstall(each) || (each.kind === "execute" && !PLUMBING.test(each.target)));
+  const last = steps.at(-1);
+  const launched = steps.slice(-2).findLast((each) => isInstall(each) && each.action === "run");
+  if (launched || last?.kind !== "execute") return launched;
+  return steps.findLast((each) => isInstall(each) && isProgramOf(each, last));
 }
 
 /** What `npx`, `uvx` or their like fetch for this command: the package that is run, and those that come with it. */
 export function findServerPackages(argv: readonly string[]): { main?: ServerPackage; others: ServerPackage[] } {
   const wrapped = findWrapped(argv);
-  const fetched = [...fetchedBy(argv), ...(wrapped ? fetchedBy(wrapped) : [])];
-  const main = fetched.at(-1);
-  const byName = new Map(fetched.flatMap((each) => (each ? [[`${each.ecosystem}:${each.name}`, each] as const] : [])));
-  return { main, others: [...byName.values()].filter((each) => each !== main) };
+  const [outer, inner] = [effectsOf(toCommandLine(argv)), wrapped ? effectsOf(toCommandLine(wrapped)) : []];
+  const run = findRun(inner.some(isInstall) ? inner : outer);
+  const main = run && toPackage(run);
+  const keyOf = ({ ecosystem, name }: ServerPackage): string => `${ecosystem}:${name}`;
+  const fetched = [...outer, ...inner].flatMap((each) => toPackage(each) ?? []);
+  const byName = new Map(fetched.map((each) => [keyOf(each), each]));
+  if (main) byName.delete(keyOf(main));
+  return { main, others: [...byName.values()] };
 }
 
 /** Undefined for a script, a URL or an image. */
@@ -78,5 +99,7 @@ export function findServerPackage(argv: readonly string[]): ServerPackage | unde
 
 /** The npm package that a plugin's entry names, such as `name@1.2.0` or `npm:@scope/name`. */
 export function findPluginPackage(spec: string): ServerPackage | undefined {
-  return /\.[cm]?[jt]s$/.test(spec) ? undefined : findServerPackage(["npm", "install", spec.replace(/^npm:/, "")]);
+  return /\.[cm]?[jt]s$/.test(spec)
+    ? undefined
+    : findServerPackages(["npm", "install", spec.replace(/^npm:/, "")]).others[0];
 }

@@ -54,9 +54,30 @@ test.each([
   ["npx dotenv-cli -e .env -- npx notes@1.2.3", "npm:notes@1.2.3", ["npm:dotenv-cli@null"]],
   ["npx supergateway --stdio uvx+notes==1.0 --port 80", "pypi:notes@1.0", ["npm:supergateway@null"]],
   ["uvx mcp-proxy --port 80 uvx notes==1.0", "pypi:notes@1.0", ["pypi:mcp-proxy@null"]],
+  ["uv run --with notes==1.0 --with rich notes", "pypi:notes@1.0", ["pypi:rich@null"]],
+  ["uv --directory /srv run --extra a -w httpx,six==1.0 server.py", undefined, ["pypi:httpx@null", "pypi:six@1.0"]],
+  ["uv run --with notes-mcp python -m notes_mcp.server", "pypi:notes-mcp@null", []],
+  ["uv run server.py --with rich", undefined, []],
+  ["op run -- uv run --with notes notes", "pypi:notes@null", []],
+  ["deno run -A -c deno.json npm:@acme/notes@1.2.3/stdio --port 80", "npm:@acme/notes@1.2.3", []],
+  ["deno --allow-net npm:notes", "npm:notes@null", []],
+  ["deno run server.ts npm:notes", undefined, []],
   ["mise exec -- npx notes@1.2.3", "npm:notes@1.2.3", []],
 ])("all the packages of %s", (line, expected, rest) => {
   const { main, others } = findServerPackages(line.split(" ").map((word) => word.replace("+", " ")));
+  expect([spell(main), others.map(spell)]).toEqual([expected, rest]);
+});
+
+test.each([
+  ["npm install x && node y.js", undefined, ["npm:x@null"]],
+  ["pip install x==1.0; exec python y.py", undefined, ["pypi:x@1.0"]],
+  ["npx prisma generate && ./server", undefined, ["npm:prisma@null"]],
+  ["npm install x", undefined, ["npm:x@null"]],
+  ["npm install -g @acme/x@1.2.3 y && x --stdio", "npm:@acme/x@1.2.3", ["npm:y@null"]],
+  ["npm install x y && node node_modules/x/index.js", "npm:x@null", ["npm:y@null"]],
+  ["npm install y && npx x 2>&1 | tee /tmp/log; echo ended", "npm:x@null", ["npm:y@null"]],
+])("a package is the server only if it is what runs in %s", (line, expected, rest) => {
+  const { main, others } = findServerPackages(["sh", "-c", line]);
   expect([spell(main), others.map(spell)]).toEqual([expected, rest]);
 });
 

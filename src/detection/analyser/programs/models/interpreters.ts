@@ -171,7 +171,7 @@ export const javascript = interpreter(
 export const INTERPRETERS: ProgramModels = {
   "sh bash zsh dash ksh ash csh tcsh fish mksh rbash": shell,
   "python pypy": python,
-  "node nodejs deno tsx ts-node": javascript,
+  "node nodejs tsx ts-node": javascript,
   perl: interpreter("perl", "-e -E", "-M -I -F"),
   ruby: interpreter("ruby", "-e", "-r -I"),
   php: interpreter("php", "-r", "-d -c -S -t"),

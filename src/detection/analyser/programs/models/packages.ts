@@ -25,6 +25,8 @@ const VALUE_FLAGS = `${REGISTRY_FLAGS} -r -c -C -t -w -p --requirement --target 
 const RUNNER_VALUE_FLAGS = `${VALUE_FLAGS} --spec --cache --cache-dir --userconfig --config-file --loglevel --node-options
   --env-file --directory --project --with-requirements --with-editable --refresh-package --reinstall-package --prerelease
   --python-preference --constraints --overrides --exclude-newer --index-strategy --link-mode --pip-args`;
+const UV_RUN_VALUE_FLAGS = "--extra --no-extra --no-group --only-group --python-platform --color";
+const DENO_VALUE_FLAGS = "-c --config --import-map --cert --location --seed --ext -L --log-level --port --host";
 const REGISTRY_VARIABLES = `NPM_CONFIG_REGISTRY npm_config_registry YARN_REGISTRY BUN_CONFIG_REGISTRY PIP_INDEX_URL
   PIP_EXTRA_INDEX_URL UV_INDEX UV_INDEX_URL UV_DEFAULT_INDEX UV_EXTRA_INDEX_URL GOPROXY`;
 const FROM_URL = /^(?:git\+)?(?:https?|ssh|git|ftp):\/\/|^git@/;
@@ -42,9 +44,11 @@ export interface Package {
   version?: string;
   /** The URL or registry that it comes from, if that is not the default one. */
   origin?: string;
+  /** `run` if it is fetched in order to be run at once. */
+  action?: "run";
 }
 
-export function install(site: CallSite, { ecosystem, name, version, origin }: Package): void {
+export function install(site: CallSite, { ecosystem, name, version, origin, action }: Package): void {
   const url = [name, origin].find((text) => FROM_URL.test(text ?? ""));
   const { state } = site.scope;
   const classes: EffectClass[] = [ecosystem];
@@ -61,6 +65,7 @@ export function install(site: CallSite, { ecosystem, name, version, origin }: Pa
     class: classes,
     value: version,
     label,
+    ...(action && { action }),
     ...(anyHasClass(file, "network") && { carries: file }),
   });
 }
@@ -112,6 +117,10 @@ function installer(ecosystem: Ecosystem, verbs: RegExp): ProgramModel {
   };
 }
 
+function addedRequirements(args: ParsedArgs): string[] {
+  return flagValues(args, "-w --with").flatMap((list) => list.split(NEXT_REQUIREMENT));
+}
+
 /** `npx` and its like: fetch packages if need be, then run one, whose effect comes last. */
 function packageRunner(ecosystem: Ecosystem): ProgramModel {
   return (call) => {
@@ -123,12 +132,11 @@ function packageRunner(ecosystem: Ecosystem): ProgramModel {
     // To uv, `-p` is the version of Python.
     const named = flagValues(args, ecosystem === "npm" ? "-p --package" : "--from --spec").map(parse);
     const main = named.find(({ name }) => name.split("/").at(-1) === command.name) ?? named.at(-1) ?? command;
-    const added =
-      ecosystem === "pypi" ? flagValues(args, "-w --with").flatMap((list) => list.split(NEXT_REQUIREMENT)) : [];
+    const added = ecosystem === "pypi" ? addedRequirements(args) : [];
     const origin = findCustomRegistry({ ...call, args: call.args.slice(0, call.args.indexOf(spec)) });
     for (const other of [...added.map(parse), ...named])
       if (other !== main) install(call, { ecosystem, origin, ...other });
-    install(call, { ecosystem, origin, ...main });
+    install(call, { ecosystem, origin, ...main, action: "run" });
     noteScaffold(call, main.name, rest);
     return runWrapped(call, [command.name, ...rest]);
   };
@@ -144,9 +152,29 @@ function withoutSubcommand(call: Call, subcommand: RegExp, length = 1): Call | u
 const npmInstall = installer("npm", /^(?:install|i|add|ci)$/);
 const pipInstall = installer("pypi", /^(?:install|add)$/);
 
+/** `uv run`, given without its verb: fetches what `--with` names, then runs a command. */
+function uvRun(call: Call): string {
+  const args = parseArgs(call.args, `${RUNNER_VALUE_FLAGS} ${UV_RUN_VALUE_FLAGS}`, { stopAtOperand: true });
+  const origin = findCustomRegistry({ ...call, args: call.args.slice(0, call.args.length - args.operands.length) });
+  for (const spec of addedRequirements(args)) install(call, { ecosystem: "pypi", origin, ...parseSpec("pypi", spec) });
+  return environmentManager({ ...call, args: ["run", ...args.operands] });
+}
+
+/** Deno runs a package that is named `npm:name@version/file`. */
+function deno(call: Call): string {
+  const operandsOf = (args: readonly string[]): string[] =>
+    parseArgs(args, DENO_VALUE_FLAGS, { stopAtOperand: true }).operands;
+  const given = operandsOf(call.args);
+  const [target = "", ...rest] = /^(?:run|serve|x)$/.test(given[0] ?? "") ? operandsOf(given.slice(1)) : given;
+  const spec = /^npm:\/?((?:@[^/]+\/)?[^/]+)/.exec(target)?.[1];
+  return spec === undefined ? javascript(call) : packageRunner("npm")({ ...call, args: [spec, ...rest] });
+}
+
 function pythonManager(call: Call): string {
   const tool = call.program === "pipx" ? withoutSubcommand(call, /^run$/) : withoutSubcommand(call, /^tool run$/, 2);
   if (tool) return packageRunner("pypi")(tool);
+  const run = call.program === "uv" && withoutSubcommand(call, /^run$/);
+  if (run) return uvRun(run);
   return call.args[0] === "run" ? environmentManager(call) : pipInstall(call);
 }
 
@@ -207,6 +235,7 @@ export const PACKAGES: ProgramModels = {
   "npm pnpm yarn bun": nodeManager,
   "npx bunx pnpx": packageRunner("npm"),
   uvx: packageRunner("pypi"),
+  deno,
   pip: pipInstall,
   "uv pipx poetry pipenv pdm": pythonManager,
   cargo: installer("cargo", /^(?:install|add)$/),
