@@ -119,6 +119,7 @@ export const RELATIONSHIPS = {
   ASSET_IN_WORKSPACE: { from: ["asset"], to: ["workspace"] },
   OWNED_BY: { from: ["asset", "service", "repository"], to: ACTOR, downstream: "to" },
   OWNER_IN_TEAM: { from: ["owner"], to: ["team"], downstream: "to" },
+  FINDING_ON_PACKAGE: { from: ["finding"], to: ["package"], downstream: "from" },
   RUN_STARTED_RUN: { from: RUN, to: RUN },
   RUN_INSTALLED_PACKAGE: { from: ["automation_run"], to: ["package", "package_version"], downstream: "from" },
   RUN_USED_MODEL: { from: RUN, to: ["model"] },

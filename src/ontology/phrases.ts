@@ -35,6 +35,7 @@ const PHRASES: Record<RelationshipType, [string, string]> = {
   FINDING_ON_ARTIFACT: ["concerns", "finding"],
   FINDING_ON_ASSET: ["found on", "finding"],
   FINDING_ON_VERSION: ["concerns", "finding"],
+  FINDING_ON_PACKAGE: ["concerns", "finding"],
   FINDING_SUPPORTED_BY_EVIDENCE: ["evidence", "supports"],
   INDICATOR_REFERS_TO: ["refers to", "named by"],
   MANIFEST_DECLARES_DEPENDENCY: ["declares", "declared in"],

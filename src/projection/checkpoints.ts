@@ -1,7 +1,7 @@
 /** How far each source table has been projected. `checkpoints` is one of the ontology's tables, and so plain SQL. */
 import { count, sql } from "drizzle-orm";
 import { readNumber, type Store } from "../../db/mod.ts";
-import { byTable, SOURCE_TABLES, type SourceTable } from "./sources.ts";
+import { byTable, rowsOf, SOURCE_TABLES, type SourceTable } from "./sources.ts";
 
 /** Every checkpoint that is kept under a workspace, or under a hosted destination's key. */
 export function storedPositions({ sqlite }: Store, workspace: string): Map<string, number> {
@@ -25,7 +25,7 @@ export function projectionBacklog(store: Store, workspace: string): number {
   return SOURCE_TABLES.filter((table) => table !== "machine").reduce((sum, table) => {
     const query = store.db
       .select({ total: count() })
-      .from(sql`${sql.identifier(table)}`)
+      .from(sql`${sql.raw(rowsOf(table))}`)
       .where(sql`revision > ${checkpoints[table]}`);
     return sum + (query.get()?.total ?? 0);
   }, 0);
@@ -51,6 +51,8 @@ export function resetCheckpoints(store: Store, workspace: string): void {
 export function latestRevision(store: Store, table: SourceTable): number {
   if (table === "machine") return readNumber(store, "revision");
   // Not Drizzle: every scan runs this for each table, even if nothing is new, and building the queries takes over 5 ms.
-  const query = store.sqlite.query<{ latest: number | null }, []>(`SELECT max(revision) AS latest FROM ${table}`);
+  const query = store.sqlite.query<{ latest: number | null }, []>(
+    `SELECT max(revision) AS latest FROM ${rowsOf(table)}`,
+  );
   return query.get()?.latest ?? 0;
 }

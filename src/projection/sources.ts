@@ -18,6 +18,7 @@ export const READERS = {
   candidates: (): TableReader => require("./tables/releases.ts").readCandidates,
   matched_advisories: (): TableReader => require("./tables/advisories.ts").readAdvisories,
   findings: (): TableReader => require("./tables/findings.ts").readFindings,
+  package_findings: (): TableReader => require("./tables/unpinned-findings.ts").readUnpinnedFindings,
   alerts: (): TableReader => require("./tables/alerts.ts").readAlerts,
   cases: (): TableReader => require("./tables/cases.ts").readCases,
   actions: (): TableReader => require("./tables/actions.ts").readActions,
@@ -25,6 +26,11 @@ export const READERS = {
 
 export type SourceTable = keyof typeof READERS;
 export const SOURCE_TABLES = Object.keys(READERS) as readonly SourceTable[];
+
+/** SQL for a source's rows. Of the packages' findings only the unpinned are read, and `findings` has their revisions. */
+export function rowsOf(table: SourceTable): string {
+  return table === "package_findings" ? `${table} CROSS JOIN findings ON id = finding_id AND version = ''` : table;
+}
 
 export function byTable<T>(value: (table: SourceTable) => T): Record<SourceTable, T> {
   return Object.fromEntries(SOURCE_TABLES.map((table) => [table, value(table)])) as Record<SourceTable, T>;

@@ -9,6 +9,7 @@ import { checkHosted, locateServer } from "../../src/ontology/mod.ts";
 import { useEdges } from "../interfaces/edge/edges.ts";
 import { MACHINE_TOKENS } from "../interfaces/http/conformance/target.ts";
 import { TOKENS } from "../interfaces/http/local/serving.ts";
+import { advisory, publish } from "../supply-chain/matching/fixtures.ts";
 import { run, withServers } from "../supply-chain/servers/homes.ts";
 import { onlyAt, useFleets } from "./runner/fleets.ts";
 
@@ -144,4 +145,23 @@ test("an edge that knows no calls to servers has no server, and gives no error",
   await report(pc, url, `m1:${TOKENS.bridge}`);
   const neighbors = (id, { type }) => edge.neighbors(id, { type: type.replace("CALLED", "UNHEARD_OF") });
   expect(await locateServer({ ...edge, neighbors }, "notes-mcp")).toEqual({ servers: [], truncated: false });
+});
+
+test("an unpinned server's finding goes to any edge, and its link to the package waits for one that accepts it", async () => {
+  const { url, traffic, edge } = await newFleet({ SECOPS_INTELLIGENCE_TOKEN: TOKENS.intelligence });
+  using pc = withServers({ evil: run("npx -y evil-mcp") });
+  await publish(pc.store, advisory("MAL-2024-1", "evil-mcp"));
+  traffic.fault = onlyAt("/heartbeats", async (_, forward) =>
+    Response.json({ ...(await (await forward()).json()), accepts_servers: undefined }),
+  );
+  await report(pc, url, `m1:${TOKENS.bridge}`);
+  expect(JSON.stringify(traffic.syncs)).toContain("FINDING_ON_ASSET");
+  expect(JSON.stringify(traffic.syncs)).not.toContain("FINDING_ON_PACKAGE");
+
+  traffic.fault = undefined;
+  await report(pc, url, `m1:${TOKENS.bridge}`);
+  for (const reader of [edge, localOntology(pc)]) {
+    const { level, path } = await reader.risk("pkg:npm:evil-mcp");
+    expect([level, ...path.map((id) => id.split(":")[0])]).toEqual(["CRITICAL", "pkg", "finding", "asset"]);
+  }
 });

@@ -39,7 +39,7 @@ const MISSING_ENDS = `
 const EXPECTED_RELATIONSHIPS: Partial<Record<EntityType, [RelationshipType[], string][]>> = {
   finding: [
     [
-      ["FINDING_ON_ASSET", "FINDING_ON_VERSION", "FINDING_ON_ARTIFACT", "FINDING_IN_REPOSITORY"],
+      ["FINDING_ON_ASSET", "FINDING_ON_VERSION", "FINDING_ON_PACKAGE", "FINDING_ON_ARTIFACT", "FINDING_IN_REPOSITORY"],
       "It is linked to no asset, package version or repository",
     ],
   ],

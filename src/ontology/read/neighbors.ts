@@ -34,6 +34,7 @@ function toWalkOptions(query: NeighborsQuery): WalkOptions {
         (!types || types.some((wanted) => rule[far].includes(wanted))),
     ),
     types,
+    keepLatest: relationships.length === 1 && relationships[0] === "RUN_CALLED_SERVER",
     depth: checkCount("depth", query.depth, { default: 1, max: hops }),
     maxNodes: checkCount("limit", query.limit, { default: maxNodes, max: maxNodes }),
   };

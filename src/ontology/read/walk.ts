@@ -19,6 +19,8 @@ export interface WalkOptions {
   having?: RelationshipType;
   /** Only relationships that are valid at this time are followed. */
   validAt?: number;
+  /** The relationships that were last seen are kept. It sorts all of them, so a hub does cost more. */
+  keepLatest?: boolean;
   maxNodes?: number;
   maxRelationships?: number;
 }
@@ -61,7 +63,8 @@ interface StepResult {
 
 const NO_ROWS: StepResult = { rows: [], truncated: false };
 
-function stepQuery(near: string, far: string): string {
+function stepQuery(side: Side, { keepLatest }: WalkOptions): string {
+  const [near, far] = side === "out" ? ["from_n", "to_n"] : ["to_n", "from_n"];
   return `
   SELECT j.value ->> 0 AS near, c.type AS relationship, ${ENTITY_COLUMNS}, ${CLAIM_COLUMNS}
   FROM json_each(?2) j CROSS JOIN relationships c ON c.${near} = j.value ->> 0 AND c.type = j.value ->> 1 CROSS JOIN entities e ON e.n = c.${far}
@@ -69,10 +72,8 @@ function stepQuery(near: string, far: string): string {
     AND (e.live OR e.merged_into IS NOT NULL OR EXISTS (SELECT 1 FROM entities m WHERE m.merged_into = e.n))
     AND (?3 IS NULL OR e.type IN (SELECT value FROM json_each(?3)))
     AND (?5 IS NULL OR EXISTS (SELECT 1 FROM relationships h WHERE h.from_n = e.n AND h.type = ?5 AND NOT h.withdrawn))
-  LIMIT ?4`;
+  ${keepLatest ? "ORDER BY c.last_seen DESC, e.n" : ""} LIMIT ?4`;
 }
-
-const STEPS = { out: stepQuery("from_n", "to_n"), in: stepQuery("to_n", "from_n") };
 
 export async function walk(context: OntologyContext, start: readonly Node[], options: WalkOptions): Promise<Walk> {
   const { maxNodes = ONTOLOGY_LIMITS.traversal.nodes, maxRelationships = ONTOLOGY_LIMITS.traversal.relationships } =
@@ -104,7 +105,7 @@ export async function walk(context: OntologyContext, start: readonly Node[], opt
     );
     if (pairs.length === 0) return NO_ROWS;
     const remaining = Math.min(maxNodes - nodes.size, maxRelationships - edges.size);
-    return read(STEPS[side], pairs, frontier.length + remaining + 1);
+    return read(stepQuery(side, options), pairs, frontier.length + remaining + 1);
   }
 
   /** The relationships on one side of the frontier, each with all of its claims. */

@@ -7,7 +7,10 @@ export interface HostedOptions {
   runner: string;
   /** Any stable name for where the pages go, such as the edge's URL. Each destination has its own checkpoints. */
   destination: string;
-  /** For an edge that would refuse them. Their checkpoints stay, so they are sent once it is upgraded. */
+  /**
+   * For an edge that would refuse servers and `FINDING_ON_PACKAGE`. Their checkpoints stay, so they are sent once it is
+   * upgraded.
+   */
   withoutServers?: boolean;
 }
 

@@ -11,7 +11,7 @@ import { toHostedRecords } from "./translate.ts";
 const PAGE_ROWS = 100;
 /** Below revision 0, so that a machine on which nothing has happened is still announced. */
 const BEFORE_FIRST_REVISION = -1;
-const SERVER_TABLES: SourceTable[] = ["agent_servers", "server_calls"];
+const SERVER_TABLES: SourceTable[] = ["agent_servers", "server_calls", "package_findings"];
 
 interface ChangeSource {
   /** The name of its checkpoint. It includes the workspace and the runner's name, so changing either starts afresh. */

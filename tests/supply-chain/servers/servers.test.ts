@@ -218,3 +218,31 @@ test.each([
   };
   expect(idOn("ann", first) === idOn("bob", second)).toBe(isSame);
 });
+
+test("an unpinned server's finding is in its package's risk and lineage, and not in a version's", async () => {
+  using pc = withServers({ evil: run("npx -y evil-mcp"), old: run("npx evil-mcp@1.0.0") });
+  await publish(pc.store, advisory("MAL-2024-1", "evil-mcp", { versions: ["2.0.1"] }));
+  await pc.scan();
+  const [ontology, id] = [localOntology(pc), "pkg:npm:evil-mcp"];
+  const { id: key, severity } = onlyFinding(pc.store);
+  const risk = await ontology.risk(id);
+  expect(risk.path).toEqual([id, `finding:svc:${key}`, expect.stringMatching(/^asset:/)]);
+  expect(risk.factors.severity.reason).toEndWith(`is of ${severity} severity`);
+  expect((await ontology.lineage(id)).downstream.map(({ id }) => id)).toEqual(
+    expect.arrayContaining(risk.path.slice(1)),
+  );
+  expect((await ontology.risk("pkgver:npm:evil-mcp@1.0.0")).level).toBe("UNKNOWN");
+  expect((await ontology.quality()).orphan_relationships).toBe(0);
+});
+
+test("of more callers than one answer holds, the latest are shown", async () => {
+  using pc = withServers(PINNED);
+  // Neither the order of their names nor that of their arrival is the order of their calls.
+  const minutes = Array.from({ length: 520 }, (_, n) => (n * 37) % 520);
+  for (const [n, minute] of minutes.entries()) pc.use(`s${n}`, "notes", LONG_AGO + minute * 60_000);
+  await pc.scan();
+  const [{ sessions }] = await pc.where("notes");
+  expect(sessions.map(({ last_seen }) => (Date.parse(last_seen) - LONG_AGO) / 60_000)).toEqual(
+    minutes.toSorted((a, b) => b - a).slice(0, 499),
+  );
+});
