@@ -8,9 +8,7 @@ import subagents from "../migrations/core/0005_subagents.sql" with { type: "text
 import sessionDetails from "../migrations/core/0006_session_details.sql" with { type: "text" };
 import otlp from "../migrations/core/0007_otlp.sql" with { type: "text" };
 import machines from "../migrations/core/0008_machines.sql" with { type: "text" };
-import activity from "../migrations/core/0009_activity.sql" with { type: "text" };
-import exposedSecrets from "../migrations/core/0010_exposed_secrets.sql" with { type: "text" };
-import agents from "../migrations/core/0011_agents.sql" with { type: "text" };
+import activitySecretsAgents from "../migrations/core/0009_activity_secrets_agents.sql" with { type: "text" };
 import { SecopsError } from "../src/base/mod.ts";
 import { REDACTOR_VERSION } from "../src/base/redact/mod.ts";
 import { writeMeta } from "./meta.ts";
@@ -27,9 +25,7 @@ export const MIGRATIONS: readonly string[] = [
   sessionDetails,
   otlp,
   machines,
-  activity,
-  exposedSecrets,
-  agents,
+  activitySecretsAgents,
 ];
 
 /** "SOPS", in the header of every store. */
