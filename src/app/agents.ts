@@ -3,7 +3,7 @@ import type { Store } from "../../db/mod.ts";
 import { formatTime } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import type { Agent, AgentList } from "../contracts/mod.ts";
-import { configurationPlaces } from "../findings/mod.ts";
+import { agentName, configurationPlaces } from "../findings/mod.ts";
 import {
   type AgentConfiguration,
   findAgentsWithoutReader,
@@ -88,7 +88,7 @@ async function describeAgent(runtime: string, evidence: Evidence): Promise<Agent
     configuration.installed.get(runtime);
   return {
     runtime,
-    name: RUNTIMES.find(({ name }) => name === runtime)?.displayName ?? runtime,
+    name: agentName(runtime),
     version: version ? cleanName(version) : null,
     watched,
     problem: watched ? null : (watch.problem ?? "no transcript of it was found"),

@@ -1,6 +1,8 @@
 /** The finding store: matches grouped into episodes, their evidence and sessions, triage, queries and reports. */
 
+export { agentName } from "./agents/name.ts";
 export { configurationPlaces } from "./agents/places.ts";
+export { countSessionsOff, mayHideFlags } from "./agents/session-modes.ts";
 export { updateAsked } from "./asked.ts";
 export { type ConfiguredItemFilter, type ConfiguredItemRow, listConfiguredItems } from "./configured-items.ts";
 export { csvLines, findingsCsv } from "./csv.ts";

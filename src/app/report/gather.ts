@@ -25,10 +25,7 @@ function gatherNames(app: App, rollup: "hosts" | "packages", period: Period): Pe
 export async function gatherReport(app: App, period: Period, now = Date.now()): Promise<PeriodReport> {
   const { store, config } = app;
   const { agents } = await listAgents(app);
-  const guards = await readGuardStates(
-    config,
-    agents.map(({ runtime }) => runtime),
-  );
+  const guards = await readGuardStates(config, agents);
   // In a server, earlier reports' garbage would otherwise add to this one's peak.
   collectGarbageIfLarge();
   return withSnapshot(store, config.home, (snapshot) => {

@@ -30,10 +30,7 @@ export async function gatherOverview(app: App): Promise<MachineOverview> {
   const { agents } = await listAgents(app);
   const hosts = rollUpActivity(app, "hosts", { limit: HOSTS_NAMED });
   const guard: MachineOverview["guard"] = { active: [], untried: [], broken: [], not_installed: [] };
-  const states = await readGuardStates(
-    app.config,
-    agents.map(({ runtime }) => runtime),
-  );
+  const states = await readGuardStates(app.config, agents);
   for (const { runtime, name } of agents) {
     const found = states.get(runtime);
     if (found) guard[found.isUntried ? "untried" : found.state].push(name);

@@ -1,16 +1,11 @@
-/** How the report words names, numbers and times. */
+/** How the report words lists, numbers and times. */
 import { counted } from "../../base/mod.ts";
-import { RUNTIME_NAMES } from "../../contracts/mod.ts";
 
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 const LIST = new Intl.ListFormat("en-GB");
 
 export function formatNumber(value: number): string {
   return counted(value, "", "").trimEnd();
-}
-
-export function agentName(runtime: string): string {
-  return Object.hasOwn(RUNTIME_NAMES, runtime) ? RUNTIME_NAMES[runtime as keyof typeof RUNTIME_NAMES] : runtime;
 }
 
 /** "a, b and c", or "a, b and 3 more". */

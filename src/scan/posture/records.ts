@@ -3,8 +3,7 @@ import { isWithin } from "../../base/files/mod.ts";
 import { formatTime, shorten, visible } from "../../base/mod.ts";
 import type { CapabilityKind, Effect, StoredEvent } from "../../contracts/mod.ts";
 import { ANALYSER_VERSION } from "../../detection/analyser/mod.ts";
-import type { ConfiguredItemRow } from "../../findings/mod.ts";
-import { RUNTIMES } from "../../runtimes/mod.ts";
+import { agentName, type ConfiguredItemRow } from "../../findings/mod.ts";
 import { hashOf } from "./definition.ts";
 
 const TOOL = "configuration";
@@ -30,8 +29,7 @@ interface Subject {
 }
 
 export function describeFile({ runtime, home, file }: Subject): string {
-  const name = RUNTIMES.find(({ name }) => name === runtime)?.displayName ?? runtime;
-  return `${name}, ${visible(isWithin(file, home) && home !== "/" ? `~${file.slice(home.length)}` : file)}`;
+  return `${agentName(runtime)}, ${visible(isWithin(file, home) && home !== "/" ? `~${file.slice(home.length)}` : file)}`;
 }
 
 /** Such as "hook Stop in Claude Code, ~/.claude/settings.json". */

@@ -1,8 +1,8 @@
 import { compareText } from "../../../base/mod.ts";
 import type { Agent, ReportAgent } from "../../../contracts/mod.ts";
+import { agentName } from "../../../findings/mod.ts";
 import { CONFIGURATION_FORMATS } from "../../../runtimes/mod.ts";
 import type { Period } from "../period.ts";
-import { agentName } from "../words.ts";
 import type { Totals } from "./activity.ts";
 import type { GuardState } from "./guard.ts";
 

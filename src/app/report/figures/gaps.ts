@@ -1,14 +1,16 @@
 /** What the report does not cover, as sentences. */
+
 import { readNumber, type Store } from "../../../../db/mod.ts";
 import { counted, HOUR_MS } from "../../../base/mod.ts";
 import { cleanText } from "../../../base/redact/mod.ts";
 import type { Agent, PeriodReport, ReportGap } from "../../../contracts/mod.ts";
+import { agentName } from "../../../findings/mod.ts";
 import { countUnsearchedSessions } from "../../../findings/secrets/mod.ts";
 import { describeWithheldCalls, readCoverage } from "../../../scan/mod.ts";
 import { describeWarning, readDetailedWarnings } from "../../../warnings/mod.ts";
 import type { App } from "../../app.ts";
 import { MAX_REPORT_AGE_HOURS } from "../../health/mod.ts";
-import { agentName, formatDateAndTime, listOf } from "../words.ts";
+import { formatDateAndTime, listOf } from "../words.ts";
 import type { GuardState } from "./guard.ts";
 
 const MAX_MESSAGE_LENGTH = 600;

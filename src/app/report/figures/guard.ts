@@ -1,6 +1,6 @@
 /** Where the guard runs, and what it decided in the period. */
 import type { Config } from "../../../base/settings/mod.ts";
-import { type GuardDecision, MAX_REPORT_ITEMS, type PeriodReport } from "../../../contracts/mod.ts";
+import { type Agent, type GuardDecision, MAX_REPORT_ITEMS, type PeriodReport } from "../../../contracts/mod.ts";
 import { countCalls, type Snapshot } from "../../../findings/activity/mod.ts";
 import { GUARDED_RUNTIMES } from "../../../guard/install/mod.ts";
 import { DEFAULT_SETTINGS } from "../../../guard/mod.ts";
@@ -18,10 +18,10 @@ export interface GuardState extends Pick<GuardStatus, "state" | "problem"> {
  * By runtime, for those that the guard can run in. It is what `guard status` says, less the trial run: whoever may read a
  * report must not get a command from an agent's settings run.
  */
-export async function readGuardStates(config: Config, runtimes: string[]): Promise<Map<string, GuardState>> {
+export async function readGuardStates(config: Config, listed: Agent[]): Promise<Map<string, GuardState>> {
   const { installations } = loadInstallations(config.dataDir);
   const { agents } = await readGuardStatus(config, {
-    runtimes: GUARDED_RUNTIMES.filter((runtime) => runtimes.includes(runtime)),
+    runtimes: GUARDED_RUNTIMES.filter((runtime) => listed.some((agent) => agent.runtime === runtime)),
     assumed: DEFAULT_SETTINGS,
     command: (...words) => ["secops", ...words].join(" "),
   });

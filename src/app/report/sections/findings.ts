@@ -1,8 +1,8 @@
 import { counted, SEVERITIES } from "../../../base/mod.ts";
 import { DISPOSITIONS, INVENTORY, type PeriodReport, STATUSES } from "../../../contracts/mod.ts";
-import { sumBreakdown } from "../../../findings/mod.ts";
+import { agentName, sumBreakdown } from "../../../findings/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
-import { agentName, formatDate, formatNumber, listOf, toLabel } from "../words.ts";
+import { formatDate, formatNumber, listOf, toLabel } from "../words.ts";
 import { boundedTable, findingTitle, SEVERITY_TONES, severityLabel } from "./parts.ts";
 
 type Findings = PeriodReport["findings"];

@@ -1,7 +1,8 @@
 import { counted } from "../../../base/mod.ts";
 import type { PeriodReport } from "../../../contracts/mod.ts";
+import { agentName } from "../../../findings/mod.ts";
 import { paragraph, type Section } from "../document.ts";
-import { agentName, formatDateAndTime, listOf } from "../words.ts";
+import { formatDateAndTime, listOf } from "../words.ts";
 import { boundedTable, code, periodFlags } from "./parts.ts";
 
 export function guardSection(report: PeriodReport): Section {

@@ -1,7 +1,8 @@
 import { counted } from "../../../base/mod.ts";
 import type { PeriodReport, RollupItem } from "../../../contracts/mod.ts";
+import { agentName } from "../../../findings/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
-import { agentName, formatDate, formatDayOfYear, formatNumber, listOf, toLabel } from "../words.ts";
+import { formatDate, formatDayOfYear, formatNumber, listOf, toLabel } from "../words.ts";
 import { boundedTable, code, periodFlags } from "./parts.ts";
 
 function describeCount({ total, total_new }: { total: number; total_new: number }, noun: string): string {

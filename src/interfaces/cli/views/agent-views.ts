@@ -1,6 +1,8 @@
 /** What the `agents` commands print. */
+
 import { counted, visible } from "../../../base/mod.ts";
 import type { Agent, AgentHook, AgentList, AgentSkill, McpServer } from "../../../contracts/mod.ts";
+import { countSessionsOff, mayHideFlags } from "../../../findings/mod.ts";
 import type { Result } from "../result.ts";
 import { paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { labelledLines, section, suggestions, type ViewOptions } from "./parts.ts";
@@ -20,11 +22,6 @@ function describeScope({ configured, scope, enabled, plugin }: Capability): stri
   return [scope, plugin && `plugin ${plugin}`, !enabled && "disabled"].filter(Boolean).join(", ");
 }
 
-/** Its sessions record no mode, so one may have been started with a flag that switches permissions off. */
-function mayHideFlags({ sessions, session_modes, permissions_off }: Agent): boolean {
-  return sessions > 0 && session_modes.length === 0 && !permissions_off;
-}
-
 /** Where the permissions are off, if that is not the mode that is shown. */
 function describePermissions(agent: Agent): string {
   const { permission_mode: mode, permissions_off: isOff, session_modes: ranWith, modes } = agent;
@@ -35,7 +32,7 @@ function describePermissions(agent: Agent): string {
   const isShown =
     offSessions.some((each) => each.mode.split(", ")[0] === mode) || offSettings.some(({ value }) => value === mode);
   if (isShown || offSessions.length + modes.filter(({ off }) => off).length === 0) return `OFF (${mode})`;
-  const sessions = offSessions.reduce((sum, each) => sum + each.sessions, 0);
+  const sessions = countSessionsOff(agent);
   if (sessions === 0 && modes.some(({ kind }) => kind === "exception")) return `${mode}, OFF by a rule`;
   return `${mode}, OFF in ${sessions > 0 ? counted(sessions, "session") : "some settings"}`;
 }

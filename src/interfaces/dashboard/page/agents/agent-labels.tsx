@@ -2,12 +2,9 @@ import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import { visible } from "../../../../base/text/visible.ts";
 import type { Agent } from "../../../../contracts/mod.ts";
+import { countSessionsOff, mayHideFlags } from "../../../../findings/agents/session-modes.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Tag } from "../ui/tags.tsx";
-
-function countSessionsOff({ session_modes }: Agent): number {
-  return session_modes.reduce((total, { off, sessions }) => total + (off ? sessions : 0), 0);
-}
 
 /** Where the permissions are off, since an agent's latest mode alone may not show it. */
 function describePermissionsOff(agent: Agent): string {
@@ -36,7 +33,7 @@ export function AgentTags({ agent }: { agent: Agent }): JSX.Element {
       {!agent.permissions_off && countSessionsOff(agent) > 0 && (
         <span>Permissions were off in {counted(countSessionsOff(agent), "earlier session")}</span>
       )}
-      {!agent.permissions_off && agent.sessions > 0 && agent.session_modes.length === 0 && (
+      {mayHideFlags(agent) && (
         <span>
           <Tag>Flags not seen</Tag> its sessions record no mode
         </span>
