@@ -43,10 +43,10 @@ export type RollupQuery = Static<typeof RollupQuerySchema>;
 
 export const ReachSchema = Type.Object(
   {
-    from: Type.Union([Type.String(), Type.Null()], { description: "The time of the oldest stored call" }),
-    to: Type.Union([Type.String(), Type.Null()], { description: "The time of the newest stored call" }),
+    from: orNull(Type.String(), "The time of the oldest stored call"),
+    to: orNull(Type.String(), "The time of the newest stored call"),
     calls: Type.Integer({ description: "How many calls are stored, whatever the filters" }),
-    retention_days: Type.Union([Type.Number(), Type.Null()], { description: "Null if calls are kept forever" }),
+    retention_days: orNull(Type.Number(), "Null if calls are kept forever"),
     pruned_calls: Type.Integer({ description: "How many calls retention has removed" }),
     last_scan: NullableText,
   },
@@ -63,12 +63,12 @@ export const ActivityCallSchema = Type.Object({
   tool: Type.String(),
   summary: Type.String(),
   outcome: oneOf(OUTCOMES),
-  reason: Type.Union([Type.String(), Type.Null()], { description: "Why it failed or was denied" }),
+  reason: orNull(Type.String(), "Why it failed or was denied"),
   hosts: Type.Array(Type.String()),
   files: Type.Array(Type.String()),
   packages: Type.Array(Type.String(), { description: "As ecosystem:name, with @version if the call gave one" }),
   guard: orNull(oneOf(GUARD_DECISIONS)),
-  finding: Type.Union([Type.String(), Type.Null()], { description: "The most severe finding that it is part of" }),
+  finding: orNull(Type.String(), "The most severe finding that it is part of"),
   locator: Type.String(),
 });
 export type ActivityCall = Static<typeof ActivityCallSchema>;

@@ -1,6 +1,6 @@
 /** The agents on a machine and what they can do: what is configured, and what their sessions used. */
-import { type Static, type TSchema, Type } from "@sinclair/typebox";
-import { oneOf } from "../base/schema/mod.ts";
+import { type Static, Type } from "@sinclair/typebox";
+import { oneOf, orNull } from "../base/schema/mod.ts";
 
 export const CAPABILITY_KINDS = ["mcp_server", "skill", "plugin", "hook", "setting"] as const;
 export type CapabilityKind = (typeof CAPABILITY_KINDS)[number];
@@ -8,8 +8,6 @@ export type CapabilityKind = (typeof CAPABILITY_KINDS)[number];
 export const CONFIGURATION_SCOPES = ["user", "project", "managed"] as const;
 export type ConfigurationScope = (typeof CONFIGURATION_SCOPES)[number];
 
-const orNull = <Schema extends TSchema>(schema: Schema, description: string) =>
-  Type.Union([schema, Type.Null()], { description });
 const text = (description: string) => orNull(Type.String(), description);
 
 const CAPABILITY = {

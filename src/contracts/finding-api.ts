@@ -97,7 +97,7 @@ const SessionSchema = Type.Object({
   last_seen: Type.String(),
   tool_calls: Type.Integer(),
   findings: Type.Integer(),
-  severity: Type.Union([Severity, Type.Null()], { description: "The severity of its most severe finding" }),
+  severity: orNull(Severity, "The severity of its most severe finding"),
 });
 
 export const SessionsPageSchema = Type.Object({ items: Type.Array(SessionSchema), ...PAGE_END });

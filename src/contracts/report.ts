@@ -109,7 +109,7 @@ const ServersSchema = Type.Object({
     Type.Object({
       name: Type.String(),
       runtimes: Type.Array(Type.String(), { description: "The agents that have it under this name" }),
-      runs: Type.Union([Type.String(), Type.Null()], { description: "Its package, URL or command" }),
+      runs: orNull(Type.String(), "Its package, URL or command"),
       last_used: NullableText,
       change: orNull(Type.Object({ kind: oneOf(["added", "changed"]), time: Type.String() })),
     }),

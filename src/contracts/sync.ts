@@ -1,5 +1,7 @@
 /** What a source sends to the ontology. Whatever a record leaves out comes from its batch. */
+
 import { type Static, Type } from "@sinclair/typebox";
+import { orNull } from "../base/schema/mod.ts";
 import { ONTOLOGY_LIMITS, SCHEMA_VERSION } from "./ontology-types.ts";
 
 const { idLength, summaryLength, aliases, batch } = ONTOLOGY_LIMITS;
@@ -63,7 +65,7 @@ export type EventInput = Static<typeof EventInputSchema>;
 
 export const MergeInputSchema = Type.Object({
   from: Id,
-  into: Type.Union([Id, Type.Null()], { description: "The entity to merge into, or null to undo the merge" }),
+  into: orNull(Id, "The entity to merge into, or null to undo the merge"),
   reason: Type.Optional(Type.String({ maxLength: summaryLength })),
   ...SOURCED,
 });
