@@ -9,7 +9,7 @@ export function formatNumber(value: number): string {
 }
 
 /** "a, b and c", or "a, b and 3 more". */
-export function listOf(names: string[], max = Infinity): string {
+export function formatList(names: string[], max = Infinity): string {
   return LIST.format(names.length > max ? [...names.slice(0, max), `${formatNumber(names.length - max)} more`] : names);
 }
 

@@ -11,7 +11,7 @@ import { rewindEvaluation } from "../run-rules.ts";
 import { compareItems, type ItemChanges, NEXT_REVISION } from "./compare-items.ts";
 import { matchItems } from "./match-items.ts";
 import { comparePlaces, readPlaces, savePlace } from "./places.ts";
-import { readSettings } from "./reach.ts";
+import { readSettings } from "./read-settings.ts";
 import { Records } from "./records.ts";
 import { chooseWatchedPaths } from "./watched-paths.ts";
 

@@ -10,7 +10,7 @@ import { isOurOwn, storedDefinition } from "./definition.ts";
 import { isCurrent, type MatchedItem } from "./match-items.ts";
 import { findOwnCall, withoutOwnCall } from "./own-calls.ts";
 import { type PlaceRow, placeId } from "./places.ts";
-import type { Reading } from "./reach.ts";
+import type { Reading } from "./read-settings.ts";
 import { describeFile, describeItem, KIND_NAMES, NO_EVENT, type Records } from "./records.ts";
 
 /** Short enough for a suppression to name the record by its text. */

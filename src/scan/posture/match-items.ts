@@ -7,7 +7,7 @@ import { cleanIdentity, cleanLocator } from "../clean.ts";
 import { hashDefinition, hashOf, rawDefinition } from "./definition.ts";
 import { type Examination, examine } from "./examine.ts";
 import { findItemFiles, type ItemFiles } from "./item-files.ts";
-import type { Reading } from "./reach.ts";
+import type { Reading } from "./read-settings.ts";
 
 export interface MatchedItem {
   id: string;

@@ -5,7 +5,7 @@ import type { Effect } from "../../contracts/mod.ts";
 import { CONFIGURATION_FORMATS, type ConfiguredMode } from "../../runtimes/mod.ts";
 import { cleanLocator, cleanName } from "../clean.ts";
 import { hashOf } from "./definition.ts";
-import type { Reading } from "./reach.ts";
+import type { Reading } from "./read-settings.ts";
 import { describeFile, type Records } from "./records.ts";
 
 const { configuredPlaces } = tables;

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { isWithin } from "../../base/files/mod.ts";
 import { stampOf } from "../../runtimes/mod.ts";
-import type { Reading } from "./reach.ts";
+import type { Reading } from "./read-settings.ts";
 
 /** Each may take one of the system's limited watches. */
 const MAX_PATHS = 1000;

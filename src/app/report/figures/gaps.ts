@@ -10,7 +10,7 @@ import { describeWithheldCalls, readCoverage } from "../../../scan/mod.ts";
 import { describeWarning, readDetailedWarnings } from "../../../warnings/mod.ts";
 import type { App } from "../../app.ts";
 import { MAX_REPORT_AGE_HOURS } from "../../health/mod.ts";
-import { formatDateAndTime, listOf } from "../words.ts";
+import { formatDateAndTime, formatList } from "../words.ts";
 import type { GuardState } from "./guard.ts";
 
 const MAX_MESSAGE_LENGTH = 600;
@@ -50,7 +50,7 @@ function agentGaps(agents: Agent[]): Gap[] {
     [
       "unread_settings",
       unread.length > 0 &&
-        `${counted(unread.length, "settings file")} could not be read: ${listOf(unread, MAX_NAMED)}.`,
+        `${counted(unread.length, "settings file")} could not be read: ${formatList(unread, MAX_NAMED)}.`,
     ],
   ];
 }
@@ -80,7 +80,7 @@ function recordGaps(store: Store): Gap[] {
     ],
     [
       "unanalysed_calls",
-      languages.length > 0 && `Some languages are not analysed. So far: ${listOf(languages, MAX_NAMED)}.`,
+      languages.length > 0 && `Some languages are not analysed. So far: ${formatList(languages, MAX_NAMED)}.`,
     ],
   ];
 }
@@ -99,11 +99,11 @@ function guardGaps(guards: Map<string, GuardState>): Gap[] {
     [
       "guard_untried",
       untried.length > 0 &&
-        `The guard is set up in ${listOf(untried)}, but has recorded no call there, so it may not work.`,
+        `The guard is set up in ${formatList(untried)}, but has recorded no call there, so it may not work.`,
     ],
     [
       "no_guard",
-      without.length > 0 && `The guard is not installed in ${listOf(without)}, so it can stop no call there.`,
+      without.length > 0 && `The guard is not installed in ${formatList(without)}, so it can stop no call there.`,
     ],
   ];
 }

@@ -2,7 +2,7 @@ import { counted, SEVERITIES } from "../../../base/mod.ts";
 import { DISPOSITIONS, INVENTORY, type PeriodReport, STATUSES } from "../../../contracts/mod.ts";
 import { agentName, sumBreakdown } from "../../../findings/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
-import { formatDate, formatNumber, listOf, toLabel } from "../words.ts";
+import { formatDate, formatList, formatNumber, toLabel } from "../words.ts";
 import { boundedTable, findingTitle, SEVERITY_TONES, severityLabel } from "./parts.ts";
 
 type Findings = PeriodReport["findings"];
@@ -13,7 +13,7 @@ function describeTotals({ total, statuses, needs_attention }: Findings): string 
   );
   const open = sumBreakdown(needs_attention);
   const rest = open === 0 ? "None needs" : open === total && total > 1 ? "All need" : counted(open, "needs", "need");
-  return `This period has ${counted(total, "finding")}: ${listOf(states)}. ${rest} attention.`;
+  return `This period has ${counted(total, "finding")}: ${formatList(states)}. ${rest} attention.`;
 }
 
 function charts({ severity_breakdown, dispositions }: Findings): Block[] {

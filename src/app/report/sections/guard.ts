@@ -2,7 +2,7 @@ import { counted } from "../../../base/mod.ts";
 import type { PeriodReport } from "../../../contracts/mod.ts";
 import { agentName } from "../../../findings/mod.ts";
 import { paragraph, type Section } from "../document.ts";
-import { formatDateAndTime, listOf } from "../words.ts";
+import { formatDateAndTime, formatList } from "../words.ts";
 import { boundedTable, code, periodFlags } from "./parts.ts";
 
 export function guardSection(report: PeriodReport): Section {
@@ -10,7 +10,7 @@ export function guardSection(report: PeriodReport): Section {
   const guarded = report.agents.filter(({ guard }) => guard === "active").map(({ name }) => name);
   const sentences = [
     guarded.length > 0
-      ? `The guard judges each call before it runs, and is set up in ${listOf(guarded)}.`
+      ? `The guard judges each call before it runs, and is set up in ${formatList(guarded)}.`
       : "The guard can stop a call before it runs, but is not active in any agent now.",
     blocked > 0 ? `It blocked ${counted(blocked, "call")} in this period.` : "No block is recorded for this period.",
     asked > 0 && `It asked the user about ${counted(asked, "call")}.`,

@@ -2,7 +2,7 @@ import { counted } from "../../../base/mod.ts";
 import type { PeriodReport, RollupItem } from "../../../contracts/mod.ts";
 import { agentName } from "../../../findings/mod.ts";
 import { type Block, type Cell, note, paragraph, type Section } from "../document.ts";
-import { formatDate, formatDayOfYear, formatNumber, listOf, toLabel } from "../words.ts";
+import { formatDate, formatDayOfYear, formatList, formatNumber, toLabel } from "../words.ts";
 import { boundedTable, code, periodFlags } from "./parts.ts";
 
 function describeCount({ total, total_new }: { total: number; total_new: number }, noun: string): string {
@@ -37,7 +37,7 @@ export function newNamesSection(report: PeriodReport): Section {
   }
   const rows = servers.items.map(({ name, runtimes, runs, last_used, change }): Cell[] => [
     code(name),
-    listOf(runtimes.map(agentName)),
+    formatList(runtimes.map(agentName)),
     runs === null ? "Not known" : code(runs),
     change ? { label: `${toLabel(change.kind)} on ${formatDayOfYear(change.time)}`, tone: "high" } : "No change seen",
     last_used === null ? "No call seen" : formatDate(last_used),

@@ -1,7 +1,7 @@
 import { counted } from "../../../base/mod.ts";
 import type { PeriodReport, SecretSource } from "../../../contracts/mod.ts";
 import { type Cell, paragraph, type Section, type Span } from "../document.ts";
-import { formatDate, listOf } from "../words.ts";
+import { formatDate, formatList } from "../words.ts";
 import { boundedTable, code } from "./parts.ts";
 import { hasGap } from "./steps.ts";
 
@@ -17,10 +17,10 @@ type Secret = PeriodReport["secrets"]["items"][number];
 
 function whoSawIt({ providers, sent_to }: Secret): Span[] {
   const names = providers.flatMap((name) => (name === "none" ? [] : name === "unknown" ? "an unknown provider" : name));
-  const seen = listOf(names, MAX_NAMED);
+  const seen = formatList(names, MAX_NAMED);
   const reached = new Set(sent_to.flatMap(({ destination, outcome }) => (outcome === "denied" ? [] : destination)));
   const others = new Set(sent_to.map(({ destination }) => destination)).difference(reached);
-  const [sent, stopped] = [listOf([...reached], MAX_NAMED), listOf([...others], MAX_NAMED)];
+  const [sent, stopped] = [formatList([...reached], MAX_NAMED), formatList([...others], MAX_NAMED)];
   return [
     seen || "No model",
     ...(sent ? ["; ", { label: `also sent to ${sent}`, tone: "critical" } as const] : []),
@@ -33,7 +33,7 @@ function secretRow(secret: Secret): Cell[] {
   const [origin] = origins;
   return [
     [title, ...(name ? [" ", code(name)] : []), reopened ? ", seen again after it was marked rotated" : ""],
-    [`In ${listOf(sources.map((source) => SOURCES[source]))}`, ...(origin ? [", from ", code(origin)] : [])],
+    [`In ${formatList(sources.map((source) => SOURCES[source]))}`, ...(origin ? [", from ", code(origin)] : [])],
     whoSawIt(secret),
     formatDate(last_seen),
     { code: id },

@@ -2,7 +2,7 @@
 import { atLeast, counted } from "../../../base/mod.ts";
 import type { PeriodReport, ReportAgent, SeverityBreakdown } from "../../../contracts/mod.ts";
 import type { Text } from "../document.ts";
-import { formatNumber, listOf } from "../words.ts";
+import { formatList, formatNumber } from "../words.ts";
 import { command, findingTitle } from "./parts.ts";
 
 const KINDS_NAMED = 3;
@@ -39,7 +39,8 @@ function findingSteps({ findings }: PeriodReport): [investigate: Step, review: S
 
 function agentSteps(report: PeriodReport): Step[] {
   const { agents } = report;
-  const named = (test: (agent: ReportAgent) => boolean): string => listOf(agents.filter(test).map(({ name }) => name));
+  const named = (test: (agent: ReportAgent) => boolean): string =>
+    formatList(agents.filter(test).map(({ name }) => name));
   const broken = named(({ guard }) => guard === "broken");
   const off = named(({ permissions_off }) => permissions_off);
   const unguarded = named(({ guard, tool_calls }) => guard === "not_installed" && tool_calls > 0);
@@ -57,7 +58,7 @@ function agentSteps(report: PeriodReport): Step[] {
 export function listSteps(report: PeriodReport): Text[] {
   const { secrets, not_covered } = report;
   const [investigate, review] = findingSteps(report);
-  const kinds = listOf([...new Set(secrets.items.map(({ title }) => title))], KINDS_NAMED);
+  const kinds = formatList([...new Set(secrets.items.map(({ title }) => title))], KINDS_NAMED);
   const explained = [...MINOR_GAPS, ...SCAN_GAPS, "guard_broken"];
   const steps: Step[] = [
     hasGap(report, ...SCAN_GAPS) && ["Run a scan, and then make this report again.", "live"],

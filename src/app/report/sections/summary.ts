@@ -3,7 +3,7 @@ import { counted, formatBreakdown } from "../../../base/mod.ts";
 import type { PeriodReport } from "../../../contracts/mod.ts";
 import { sumBreakdown } from "../../../findings/mod.ts";
 import { type Block, type Figure, paragraph, type Section, type Span } from "../document.ts";
-import { listOf } from "../words.ts";
+import { formatList } from "../words.ts";
 import { hasGap, listSteps, MINOR_GAPS } from "./steps.ts";
 
 const MAX_NAMED = 3;
@@ -30,7 +30,7 @@ function verdict(report: PeriodReport): Span {
 function sentences(report: PeriodReport): string[] {
   const { agents, activity, findings, guard, not_covered } = report;
   const active = agents.filter(({ sessions, tool_calls }) => sessions + tool_calls > 0).map(({ name }) => name);
-  const who = active.length > MAX_NAMED ? counted(active.length, "agent") : listOf(active);
+  const who = active.length > MAX_NAMED ? counted(active.length, "agent") : formatList(active);
   const earlier = sumBreakdown(findings.earlier_needs_attention);
   return [
     hasGap(report, "never_scanned")
