@@ -3,12 +3,10 @@ import { basename } from "node:path";
 import { counted, shorten, visible } from "../../../base/mod.ts";
 import type { ActivityCall, IndicatorHit, Reach, Rollup, RollupItem } from "../../../contracts/mod.ts";
 import { paint, type Screen } from "../terminal/mod.ts";
-import { titleOfSession, type ViewOptions } from "./parts.ts";
+import { SHORT_ID_WIDTH, titleOfSession, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
 import { formatMinute } from "./times.ts";
 
-/** Enough to tell apart UUIDs that begin with their time. */
-const SHORT_ID_WIDTH = 13;
 /** Tables are laid out this many rows at a time, so that a long one streams. */
 const PAGE_ROWS = 1000;
 const NAME_WIDTH = 24;

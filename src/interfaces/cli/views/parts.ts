@@ -6,6 +6,8 @@ import { formatClock, formatDay } from "./times.ts";
 
 const SUMMARY_WIDTH = 500;
 const TOOL_WIDTH = 7;
+/** Of a session's ID: enough to tell apart UUIDs that begin with their time. */
+export const SHORT_ID_WIDTH = 13;
 
 /** What a view needs besides its subject. */
 export interface ViewOptions {

@@ -14,12 +14,10 @@ import type { Context } from "../context.ts";
 import { jsonList, type Result } from "../result.ts";
 import { clip, pad, paint, remainingWidth, type Screen } from "../terminal/mod.ts";
 import { checkLimit } from "./limited-list.ts";
-import { fields, type TimelineStep, timelineLines, type ViewOptions } from "./parts.ts";
+import { fields, SHORT_ID_WIDTH, type TimelineStep, timelineLines, type ViewOptions } from "./parts.ts";
 import { formatMinute, formatTimeRange } from "./times.ts";
 
 const UUID_WIDTH = 36;
-/** Enough to tell apart UUIDs that begin with their time. */
-const SHORT_ID_WIDTH = 13;
 const ONE_LINE_WIDTH = 160;
 
 export function sessionListResult({ store, screen }: Context, filter: SessionFilter): Result {
