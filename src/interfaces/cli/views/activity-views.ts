@@ -15,16 +15,10 @@ function sessionCell(session: string | null, { width }: Screen): string {
   return width === Infinity ? (session ?? "-") : (session ?? "-").slice(0, SHORT_ID_WIDTH);
 }
 
-function* pagedTable(screen: Screen, heading: string[], rows: Iterable<string[]>): Generator<string> {
-  const rest = Iterator.from(rows);
-  for (let page = 0; ; page++) {
-    const cells = Array.from({ length: PAGE_ROWS }).flatMap(() => {
-      const { done, value } = rest.next();
-      return done ? [] : [value];
-    });
-    if (cells.length === 0) return;
-    yield* tableLines(screen, heading, cells).slice(page === 0 ? 0 : 1);
-  }
+function pagedTable(screen: Screen, heading: string[], rows: Iterable<string[]>): Iterable<string> {
+  return Iterator.from(rows)
+    .chunks(PAGE_ROWS)
+    .flatMap((cells, page) => tableLines(screen, heading, cells).slice(page === 0 ? 0 : 1));
 }
 
 /** What went otherwise than usual comes before the call, where a narrow screen does not cut it off. */

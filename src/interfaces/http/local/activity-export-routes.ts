@@ -19,18 +19,13 @@ const LINES_PER_CHUNK = 500;
 
 /** Lines are made only as the client reads them, so a long export takes little memory. */
 function streamLines(lines: Iterable<string>): ReadableStream<Uint8Array> {
-  const remaining = lines[Symbol.iterator]();
-  // `take` closes what it reads from, so it is given an iterator that cannot be closed.
-  const next = (): string[] =>
-    Iterator.from({ next: () => remaining.next() })
-      .take(LINES_PER_CHUNK)
-      .toArray();
+  const chunks = Iterator.from(lines).chunks(LINES_PER_CHUNK);
   return new ReadableStream({
     async pull(controller) {
       // Lets the server answer other requests between two chunks.
       await Bun.sleep(0);
-      const chunk = next();
-      if (chunk.length === 0) controller.close();
+      const { done, value: chunk } = chunks.next();
+      if (done) controller.close();
       else controller.enqueue(Buffer.from(`${chunk.join("\n")}\n`));
     },
   });
