@@ -37,6 +37,7 @@ export {
   type SessionFilter,
   type SessionSortKey,
 } from "./sessions.ts";
+export { parseEffects } from "./stored-effects.ts";
 export { readStory } from "./story.ts";
 export {
   countSuppressionHits,

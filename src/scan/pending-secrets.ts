@@ -2,6 +2,7 @@ import type { Store } from "../../db/mod.ts";
 import { MASK } from "../base/redact/mod.ts";
 import { type AgentEvent, ATTACHMENT_TOOL, type CallEvent, type Outcome, type SecretSource } from "../contracts/mod.ts";
 import type { Analysis } from "../detection/analyser/mod.ts";
+import { parseEffects } from "../findings/mod.ts";
 import {
   type Exposure,
   type FoundValue,
@@ -152,7 +153,7 @@ export class PendingSecrets {
     const stored = this.#store.sqlite
       .query<{ summary: string; effects: string | null }, [number]>("SELECT summary, effects FROM events WHERE seq = ?")
       .get(call.seq);
-    return { summary: stored?.summary ?? "", effects: JSON.parse(stored?.effects ?? "[]") };
+    return { summary: stored?.summary ?? "", effects: parseEffects(stored?.effects) };
   }
 
   #outcomeOf(callId: string): Outcome {

@@ -2,13 +2,14 @@ import { eq } from "drizzle-orm";
 import { perStore, readMeta, readNumber, type Store, tables, writeMeta } from "../../db/mod.ts";
 import { collectGarbageIfLarge } from "../base/memory/mod.ts";
 import { atLeast } from "../base/mod.ts";
-import type { Effect, Match, Policy } from "../contracts/mod.ts";
+import type { Match, Policy } from "../contracts/mod.ts";
 import { createDetector } from "../detection/engine/mod.ts";
 import type { LoadedPolicy } from "../detection/rules/mod.ts";
 import {
   guardDecisionMatches,
   isGuardDecision,
   type MatchedEvent,
+  parseEffects,
   recordMatches,
   reviewPolicy,
 } from "../findings/mod.ts";
@@ -89,7 +90,7 @@ export async function evaluate(store: Store, policy: Policy, scan: ScanContext):
       const { id, kind, time, readAt, threadId } = row;
       const { state, thread } = states.get(threadId);
       const text = () => statements(store).text.get(row.seq)?.summary;
-      const effects: Effect[] = row.effects ? JSON.parse(row.effects) : [];
+      const effects = parseEffects(row.effects);
       // A guard decision repeats the effect of its call, which must not advance a chain or a count twice.
       const matches = isGuardDecision(row)
         ? guardDecisionMatches(effects, rules)

@@ -1,6 +1,8 @@
 /** Reads stored calls, with what they touched. */
+
 import { perStore, type Store } from "../../../../db/mod.ts";
-import { ATTACHMENT_TOOL, type Effect, type Outcome } from "../../../contracts/mod.ts";
+import { ATTACHMENT_TOOL, type Outcome } from "../../../contracts/mod.ts";
+import { parseEffects } from "../../stored-effects.ts";
 import { findTouched, type Touched } from "./touched.ts";
 
 interface Row {
@@ -51,7 +53,7 @@ const statements = perStore(({ sqlite }) => ({
 }));
 
 function touchedBy({ tool, summary, project, effects }: Row): Touched {
-  return findTouched({ tool, summary, project, effects: effects === null ? [] : (JSON.parse(effects) as Effect[]) });
+  return findTouched({ tool, summary, project, effects: parseEffects(effects) });
 }
 
 /** An uncounted call may be a second record of the call before it, so it keeps only what that one lacks. */

@@ -1,9 +1,11 @@
 /** Pairs the decisions in the guard's log with the calls that they were about. */
+
 import { perStore, type Store } from "../../../../db/mod.ts";
 import { LIMITS } from "../../../base/mod.ts";
 import { type Effect, GUARD_TOOL, type GuardDecision, type Outcome } from "../../../contracts/mod.ts";
 import { wasAllowed, wasAsked, wasBlocked } from "../../guard-decision.ts";
 import { FAMILY } from "../../guard-matches.ts";
+import { parseEffects } from "../../stored-effects.ts";
 
 /** How near in time a call must be, if the guard saw other text than its transcript has. */
 const OTHER_TEXT_MS = 60_000;
@@ -50,10 +52,6 @@ const statements = perStore(({ sqlite }) => ({
 function decisionOf(step: Step): GuardDecision {
   if (wasBlocked(step)) return "blocked";
   return wasAsked(step) ? "asked" : wasAllowed(step) ? "allowed" : "would_block";
-}
-
-function parseEffects(json: string | null | undefined): Effect[] {
-  return JSON.parse(json ?? "[]") as Effect[];
 }
 
 function findCall(store: Store, decision: Step & { threadId: number }, taken: Set<number | null>): number | null {

@@ -3,6 +3,9 @@ import { posix } from "node:path";
 import { findTemporaryHome } from "../../../detection/analyser/mod.ts";
 import { findStandardHome } from "../../../runtimes/mod.ts";
 
+/** It starts at the root or at the home. */
+export const ROOTED_PATH = /^(?:\/|~(?:\/|$))/;
+
 export function findHome(path: string | null): string | undefined {
   return path === null ? undefined : (findStandardHome(path) ?? findTemporaryHome(path));
 }
@@ -21,7 +24,7 @@ export function normalisePath(path: string): string {
 
 /** A path that a call gave, as the analyser would store it. Undefined if it is relative and the project is unknown. */
 export function toStoredPath(path: string, project: string | null): string | undefined {
-  const isRooted = /^(?:\/|~(?:\/|$))/.test(path);
+  const isRooted = ROOTED_PATH.test(path);
   if (!isRooted && project === null) return undefined;
   const whole = normalisePath(isRooted ? path : `${project}/${path}`);
   const rest = restAfter(whole, findHome(project));

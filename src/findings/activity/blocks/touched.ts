@@ -1,7 +1,7 @@
 /** The hosts, files and packages of a call, from what is stored of it. */
 import type { Effect } from "../../../contracts/mod.ts";
 import { findCommandHosts } from "./command-hosts.ts";
-import { findHome, restAfter, toStoredPath } from "./homes.ts";
+import { findHome, ROOTED_PATH, restAfter, toStoredPath } from "./homes.ts";
 
 export interface Package {
   /** `ecosystem:name`. */
@@ -23,8 +23,6 @@ interface Call {
 }
 
 const FILE_KINDS = new Set(["read", "write", "delete", "permissions", "search"]);
-/** Any other target is a resource, such as a database, or starts with a variable. */
-const PATH = /^(?:\/|~(?:\/|$))/;
 /** The target is a chat, a variable or the name of a Git remote. */
 const NOT_HOSTS = new Set(["recipient", "unknown", "known-remote"]);
 const HOST = /^[^\s/]+$/;
@@ -77,10 +75,11 @@ export function findTouched(call: Call): Touched {
   for (const effect of call.effects) {
     const { kind, target } = effect;
     for (const host of hostsOf(effect)) if (HOST.test(host)) hosts.add(host.toLowerCase());
-    if ((FILE_KINDS.has(kind) || (kind === "execute" && effect.action === "file")) && PATH.test(target))
+    // Any other target is a resource, such as a database, or starts with a variable.
+    if ((FILE_KINDS.has(kind) || (kind === "execute" && effect.action === "file")) && ROOTED_PATH.test(target))
       files.add(target);
     // A mount, or a list of folders, is `A:/B`.
-    for (const path of effect.paths ?? []) if (PATH.test(path)) files.add(path.replace(/:\/.*/s, ""));
+    for (const path of effect.paths ?? []) if (ROOTED_PATH.test(path)) files.add(path.replace(/:\/.*/s, ""));
     const installed = kind === "install" && packageOf(effect);
     if (installed) packages.set(formatPackage(installed), installed);
   }
