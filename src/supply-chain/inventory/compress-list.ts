@@ -8,22 +8,11 @@ const BATCH_SIZE = 2000;
  */
 export function compressList<Item>(items: Iterable<Item>): Iterable<Item> {
   const batches: Buffer[] = [];
-  const iterator = Iterator.from(items);
-  for (let batch = takeBatch(iterator); batch.length > 0; batch = takeBatch(iterator)) {
+  for (const batch of Iterator.from(items).chunks(BATCH_SIZE)) {
     batches.push(Buffer.from(Bun.zstdCompressSync(JSON.stringify(batch), { level: 1 })));
     collectGarbageEagerly();
   }
   return { [Symbol.iterator]: readBatches.bind(null, batches) as () => Iterator<Item> };
-}
-
-function takeBatch<Item>(iterator: Iterator<Item>): Item[] {
-  const batch: Item[] = [];
-  while (batch.length < BATCH_SIZE) {
-    const next = iterator.next();
-    if (next.done) break;
-    batch.push(next.value);
-  }
-  return batch;
 }
 
 function* readBatches(batches: readonly Buffer[]): Generator<unknown> {
