@@ -4,7 +4,7 @@ export { agentName } from "./agents/name.ts";
 export { configurationPlaces } from "./agents/places.ts";
 export { countSessionsOff, mayHideFlags } from "./agents/session-modes.ts";
 export { updateAsked } from "./asked.ts";
-export { type ConfiguredItemFilter, type ConfiguredItemRow, listConfiguredItems } from "./configured-items.ts";
+export { type ConfiguredItemRow, listConfiguredItems } from "./configured-items.ts";
 export { csvLines, findingsCsv } from "./csv.ts";
 export { updateEvidenceOutcome, updateEvidenceText } from "./evidence.ts";
 export { readFinding, resolveFindingId } from "./finding.ts";

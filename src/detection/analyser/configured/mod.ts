@@ -2,5 +2,5 @@
 
 export { PROJECT_VARIABLES } from "../autorun/deferred-shell.ts";
 export { detectLanguage } from "../languages.ts";
-export { analyseItem, type ItemAnalysis, type ItemContent, type ItemFile, NOT_ANALYSED } from "./analyse-item.ts";
+export { analyseItem, type ItemAnalysis, type ItemFile, NOT_ANALYSED } from "./analyse-item.ts";
 export { isLikelyMirror } from "./harm.ts";
