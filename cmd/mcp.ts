@@ -11,6 +11,7 @@ export const mcp = defineTool({
     for await (const line of serveMcp(Bun.stdin.stream(), context)) {
       out.lines([line]);
       out.flush();
+      if (out.isClosed) break;
     }
     return undefined;
   },

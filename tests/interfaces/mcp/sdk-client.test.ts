@@ -1,4 +1,6 @@
 import { expect, test } from "bun:test";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -61,4 +63,16 @@ test("at the end of stdin it has answered everything, printed nothing else, and 
   expect([exitCode, stderr.toString()]).toEqual([0, ""]);
   expect(Bun.JSONL.parse(stdout.toString())).toMatchObject([{ id: null }, { id: 1 }, { id: 2 }]);
   expect(stdout.toString().split("\n")).toHaveLength(4);
+});
+
+test("it ends when nobody reads its answers, though stdin stays open", async () => {
+  const { command, args, env } = serverOf(newMachine());
+  const server = spawn(command, args, { env, stdio: ["pipe", "pipe", "ignore"] });
+  try {
+    await once(server.stdout.destroy(), "close");
+    server.stdin.write(request("ping"));
+    expect(await once(server, "exit")).toEqual([0, null]);
+  } finally {
+    server.kill();
+  }
 });

@@ -17,6 +17,11 @@ export class Output {
     this.#descriptor = descriptor;
   }
 
+  /** Whether a write has found that the reader is gone. */
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
   /** Writes the chunks one at a time, and stops iterating once the reader has closed the pipe. */
   stream(chunks: Iterable<string>, ending = ""): void {
     for (const chunk of chunks) {
