@@ -216,3 +216,13 @@ describe.skipIf(!existsSync(CAPTURES))("real captures", () => {
     expect(withChild.filter((session) => search({ session, text: "pwd" }, own).length === 0)).toEqual([]);
   });
 });
+
+test("an indicator that may be a domain matches a file of that name, and a folder only if it says so", async () => {
+  using own = createDemoMachine();
+  const steps = startingAt(START, [exec("cat ~/go/pkg/mod/git.example.com/a/b/go.mod /tmp/setup.sh")]);
+  writeState(own.state, [{ id: FIRST, key: "agent:main:first", steps }], "jsonl");
+  await runLive(own.store, own.config, { paths: [own.state] });
+  const found = ["setup.sh", "path:git.example.com", "git.example.com/a/b"];
+  const { items } = checkIndicators(own, ["git.example.com", ...found].join("\n"));
+  expect(items.map(({ indicator }) => indicator)).toEqual(found);
+});

@@ -62,7 +62,12 @@ function hasUrl(summary: string, host: string, rest: string): boolean {
 }
 
 /** What to show as matched, if the call really does match. The index has only its names. */
-function confirm(store: Store, { meaning, isHome }: Candidate, { name, seq, session }: Touch): string | undefined {
+function confirm(store: Store, candidate: Candidate, { name, seq, session }: Touch): string | undefined {
+  const { indicator, meaning, isHome } = candidate;
+  // Caches and checkouts name their folders after domains, so what may be a domain matches only a path's last name.
+  if (meaning.kind === "path" && indicator.meanings.some(({ kind }) => kind === "domain")) {
+    return name.endsWith(`/${meaning.path}`) ? name : undefined;
+  }
   if (isHome) return isHome(findHome(statements(store).project.get(session)?.project ?? null)) ? name : undefined;
   if (meaning.kind === "url") {
     return hasUrl(readCall(store, seq)?.summary ?? "", name, meaning.rest) ? name : undefined;

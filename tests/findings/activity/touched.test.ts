@@ -49,6 +49,8 @@ test.each([
   ["grep https://example.com README.md; echo https://example.org", []],
   ["aws s3 ls s3://bucket", []],
   ["curl $URL", []],
+  ["curl 'http://a|b/x' 'https://<host>/x' https://... http://a,b 'http://[1-3].example.com' https://api.$D/x", []],
+  ["curl https://$KEY.example.com 'http://[::1]:80/' http://my_db:80", ["$key.example.com", "[::1]", "my_db"]],
 ])("%s contacts %j", (command, hosts) => {
   expect(run(command).hosts).toEqual(hosts);
 });

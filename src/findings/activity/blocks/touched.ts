@@ -25,7 +25,9 @@ interface Call {
 const FILE_KINDS = new Set(["read", "write", "delete", "permissions", "search"]);
 /** The target is a chat, a variable or the name of a Git remote. */
 const NOT_HOSTS = new Set(["recipient", "unknown", "known-remote"]);
-const HOST = /^[^\s/]+$/;
+const HOST = /^(?:[\p{L}\p{N}_-]+(?:\.[\p{L}\p{N}_-]+)*\.?|\[?[\da-f]*:[\da-f:.]+\]?)$/u;
+/** `$KEY.example.com` is no valid name, but what it stands for goes to that domain. */
+const UNDER_DOMAIN = /^[^\s/]*\.[\w-]+\.[a-z][\w-]*$/;
 /** Their summary is `PATTERN in FOLDER`, or only one of the two. */
 const LISTING_TOOL = /^(?:(glob|find)|ls|list|list_dir|list_directory)$/i;
 const URL_FIELD = /"(?:url|uri|endpoint)s?":\[?"(https?:\/\/[^"\\]+)"/gi;
@@ -74,7 +76,7 @@ export function findTouched(call: Call): Touched {
   const [hosts, files, packages] = [new Set<string>(), new Set<string>(), new Map<string, Package>()];
   for (const effect of call.effects) {
     const { kind, target } = effect;
-    for (const host of hostsOf(effect)) if (HOST.test(host)) hosts.add(host.toLowerCase());
+    for (const host of hostsOf(effect)) hosts.add(host.toLowerCase());
     // Any other target is a resource, such as a database, or starts with a variable.
     if ((FILE_KINDS.has(kind) || (kind === "execute" && effect.action === "file")) && ROOTED_PATH.test(target))
       files.add(target);
@@ -96,7 +98,8 @@ export function findTouched(call: Call): Touched {
       if (host) hosts.add(host.replace(/\.$/, ""));
     }
   }
-  return { hosts: [...hosts], files: [...files], packages: [...packages.values()] };
+  const named = [...hosts].filter((host) => HOST.test(host) || UNDER_DOMAIN.test(host));
+  return { hosts: named, files: [...files], packages: [...packages.values()] };
 }
 
 export function formatPackage({ name, version }: Package): string {
