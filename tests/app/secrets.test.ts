@@ -14,7 +14,17 @@ import { filesUnder, type Machine, useMachines } from "../e2e/harness.ts";
 import { AWS_ID, AWS_SECRET, CREDENTIALS, GITHUB, OTHER_AWS_SECRET } from "../findings/secrets/keys.ts";
 import { TOKENS } from "../interfaces/http/local/serving.ts";
 import { type Entry, TIME } from "../runtimes/openclaw-records.ts";
-import { attached, envelope, meta, toolResult, turn, userMessage } from "../runtimes/other-records.ts";
+import {
+  attached,
+  completed,
+  customCall,
+  envelope,
+  meta,
+  scriptOutput,
+  toolResult,
+  turn,
+  userMessage,
+} from "../runtimes/other-records.ts";
 import * as otlp from "../runtimes/otlp-records.ts";
 
 const newMachine = useMachines();
@@ -347,3 +357,23 @@ test.skipIf(!existsSync(CAPTURES))(
     ]);
   },
 );
+
+test("a key comes from the call in a script that showed it, and from the script only if no call did", async () => {
+  const script = (id, cmd, output, printed) => [
+    customCall(id, "exec", `const r = await tools.exec_command({ cmd: "${cmd}" }); text(r.output);`),
+    completed({
+      ...{ type: "CommandExecution", id: `exec-${id}`, command: ["/bin/bash", "-lc", cmd] },
+      ...{ exit_code: 0, aggregated_output: output },
+    }),
+    scriptOutput(id, "completed", printed),
+  ];
+  const machine = await scanned([
+    meta("c1"),
+    ...script("1", "cat ~/.aws/credentials", CREDENTIALS, CREDENTIALS),
+    ...script("2", "env", "", `GITHUB_TOKEN=${GITHUB}`),
+  ]);
+  expect(list(machine).map(({ origins }) => origins)).toEqual([
+    ["~/.aws/credentials"],
+    [expect.stringContaining("tools.exec_command")],
+  ]);
+});

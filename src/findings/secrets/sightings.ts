@@ -36,6 +36,9 @@ const SIGHTINGS = `
   LEFT JOIN sessions ON sessions.session = s.session AND sessions.runtime = s.runtime
   WHERE secret_id = ? GROUP BY event_id, source ORDER BY 3, event_id, source`;
 
+/** A Code Mode script repeats the output of its calls, which say better where a secret came from. */
+const SCRIPT = /\bawait\b.*\btools\.\w+\(/s;
+
 const sightingsOf = perStore(({ sqlite }) => sqlite.prepare<SightingRow, [string]>(SIGHTINGS));
 
 /** Oldest first. An event that shows several values of the secret is one sighting. */
@@ -73,6 +76,7 @@ export function sumSightings(store: Store, id: string, rotatedAt: number | null)
       sent.set(`${destination} ${outcome} ${file}`, { destination, outcome, time, session, ...(file && { file }) });
   }
   const firstRead = new Map<string, number>();
+  const scripts = new Set<string>();
   let count = 0;
   for (const row of eachSighting(store, id)) {
     const { session, origin } = row;
@@ -85,7 +89,8 @@ export function sumSightings(store: Store, id: string, rotatedAt: number | null)
     providers.add(findProvider(row).provider);
     // A call that only uses a key is not where it came from.
     const isOrigin = row.source !== "arguments" || count === 1;
-    if (origin !== null && isOrigin && origins.size < MAX_SECRET_DETAILS) origins.add(origin);
+    const among = SCRIPT.test(origin ?? "") ? scripts : origins;
+    if (origin !== null && isOrigin && among.size < MAX_SECRET_DETAILS) among.add(origin);
     if (session === null) continue;
     sessions.delete(session);
     sessions.add(session);
@@ -99,7 +104,7 @@ export function sumSightings(store: Store, id: string, rotatedAt: number | null)
   return {
     times_seen: count,
     sources: SECRET_SOURCES.filter((source) => sources.has(source)),
-    origins: [...origins],
+    origins: [...(origins.size > 0 ? origins : scripts)],
     sessions: [...sessions].slice(-MAX_SECRET_DETAILS).reverse(),
     session_count: sessions.size,
     runtimes: [...runtimes].sort(),
