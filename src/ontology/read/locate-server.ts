@@ -16,7 +16,7 @@ import {
 import { runnerSource } from "../hosted/runner-source.ts";
 import { idKey } from "../ids.ts";
 
-/** Each costs two requests. */
+/** Each costs two or three requests. */
 const MAX_SERVERS = 25;
 const MAX_PAGES = 10;
 
@@ -59,15 +59,22 @@ function toMachine({ to, properties, valid_from, valid_to }: Relationship, { nod
   };
 }
 
-function toSession({ from, source, properties, first_seen, last_seen }: Relationship, hosts: Neighbors): ServerSession {
-  // The machine that reported the call is the one that it ran on.
+/** The machine that reported a call is the one that it ran on. */
+async function findMachine(reader: OntologyReader, call: Relationship, hosts: Neighbors): Promise<string | null> {
+  const { from, source } = call;
   const host = hosts.relationships.find((link) => link.source === source);
-  const runner = source.startsWith(runnerSource("")) ? source.slice(runnerSource("").length) : null;
+  if (host) return toMachine(host, hosts).name;
+  if (source.startsWith(runnerSource(""))) return source.slice(runnerSource("").length);
+  const own = await reader.neighbors(from, { type: "RUNS_ON_ASSET" });
+  return own.relationships.map((link) => toMachine(link, own).name)[0] ?? null;
+}
+
+function toSession({ from, properties, first_seen, last_seen }: Relationship, machine: string | null): ServerSession {
   return {
     id: from,
     runtime: from.split(/[:.]/)[1] ?? "",
     session: idKey(from),
-    machine: host ? toMachine(host, hosts).name : runner,
+    machine,
     calls: Number(properties.calls ?? 0),
     first_seen,
     last_seen,
@@ -89,6 +96,10 @@ async function locate(reader: OntologyReader, entity: Entity): Promise<LocatedSe
   const { id, name, properties } = entity;
   const hosts = await reader.neighbors(id, { type: "RUNS_ON_ASSET" });
   const callers = await findCallers(reader, id);
+  const machines = new Map<string, string | null>();
+  for (const call of callers.relationships) {
+    if (!machines.has(call.source)) machines.set(call.source, await findMachine(reader, call, hosts));
+  }
   const target = properties.target ?? properties.domain;
   return {
     id,
@@ -97,7 +108,7 @@ async function locate(reader: OntologyReader, entity: Entity): Promise<LocatedSe
     target: typeof target === "string" ? target : null,
     machines: hosts.relationships.map((link) => toMachine(link, hosts)).sort((a, b) => compareText(a.name, b.name)),
     sessions: callers.relationships
-      .map((link) => toSession(link, hosts))
+      .map((link) => toSession(link, machines.get(link.source) ?? null))
       .sort((a, b) => compareText(b.last_seen, a.last_seen)),
     truncated: hosts.truncated || callers.truncated,
   };

@@ -171,9 +171,11 @@ test("a server that no file names is known by its calls, until a file names it",
   using pc = withServers({});
   pc.use("one", "notes", LONG_AGO);
   await pc.scan();
-  expect(await pc.where("notes")).toMatchObject([{ kind: "unknown", machines: [], sessions: [{ calls: 1 }] }]);
+  const unnamed = await pc.where("notes");
+  expect(unnamed).toMatchObject([{ kind: "unknown", machines: [], sessions: [{ calls: 1 }] }]);
   pc.configure(PINNED);
   await pc.scan();
+  expect(unnamed[0].sessions[0].machine).toBe((await pc.where("notes"))[0].machines[0].name);
   expect(await pc.where("notes")).toMatchObject([{ id: "pkg:npm:notes-mcp", sessions: [{ calls: 1 }] }]);
 });
 
