@@ -11,7 +11,7 @@ import {
   openHost,
   readInstallations,
 } from "../guard/install/mod.ts";
-import { type GuardSettings, lastJudgedCall } from "../guard/mod.ts";
+import { effectiveSettings, type GuardSettings, lastJudgedCall, watchPolicy } from "../guard/mod.ts";
 import { findInstalledRuntimes } from "../runtimes/mod.ts";
 import { inspectGuardLiveness } from "./guard-liveness.ts";
 
@@ -143,4 +143,13 @@ export async function readGuardStatus(config: Config, options: GuardStatusOption
     agents.push(toGuardStatus(inspection, { ...options, runtime, config, found: found.includes(runtime) }));
   }
   return { agents, ...(problem && { problem }) };
+}
+
+/** The status less the trial run: whoever may only read must not get a command from an agent's settings run. */
+export function readUntriedGuardStatus(config: Config, runtimes?: GuardedRuntime[]): Promise<GuardReport> {
+  return readGuardStatus(config, {
+    runtimes,
+    assumed: effectiveSettings(watchPolicy(config.dataDir)(), {}),
+    command: (...words) => ["secops", ...words].join(" "),
+  });
 }

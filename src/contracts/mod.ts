@@ -20,6 +20,7 @@ export * from "./finding.ts";
 export * from "./finding-api.ts";
 export * from "./finding-overview.ts";
 export * from "./fleet-notice.ts";
+export * from "./guard-status.ts";
 export * from "./identity.ts";
 export * from "./match.ts";
 export * from "./model-result.ts";

@@ -3,7 +3,7 @@
  * guard to agents.
  */
 
-export { type Guard, type GuardSettings, openGuard, type Verdict } from "./guard.ts";
+export { effectiveSettings, type Guard, type GuardSettings, openGuard, type Verdict } from "./guard.ts";
 export { lastJudgedCall } from "./log.ts";
-export { DEFAULT_SETTINGS, GUARD_MODES, POLICY_FORMAT, readGuardPolicy } from "./policy-file.ts";
+export { DEFAULT_SETTINGS, GUARD_MODES, POLICY_FORMAT, readGuardPolicy, watchPolicy } from "./policy-file.ts";
 export { ALLOWANCES_FOLDER } from "./self-allowance.ts";

@@ -199,3 +199,14 @@ test("the command works before any scan and creates no store, and the route give
   expect((await client.agents({ runtime: "gemini-cli", permissions_off: true })).agents).toEqual([]);
   await expect(client.agents({ runtime: "qwen" })).rejects.toThrow("runtime");
 });
+
+test("the guard's status has a route, which gives the command's answer", async () => {
+  const machine = configure(newMachine());
+  expect((await machine.run("guard", "install", "--agent", "claude-code", "--mode", "block")).code).toBe(0);
+  const status = JSON.parse((await machine.run("guard", "status", "--json")).stdout);
+  expect(status.agents).toContainEqual(expect.objectContaining({ state: "active", mode: "block" }));
+  const { url } = await serve(machine);
+  const get = (token) => fetch(`${url}/api/v1/guard/status`, { headers: { authorization: `Bearer ${token}` } });
+  expect(await (await get(TOKENS.read)).json()).toEqual(status);
+  expect((await get(TOKENS.bridge)).status).toBe(403);
+});

@@ -3,10 +3,9 @@ import type { Config } from "../../../base/settings/mod.ts";
 import { type Agent, type GuardDecision, MAX_REPORT_ITEMS, type PeriodReport } from "../../../contracts/mod.ts";
 import { countCalls, type Snapshot } from "../../../findings/activity/mod.ts";
 import { GUARDED_RUNTIMES } from "../../../guard/install/mod.ts";
-import { DEFAULT_SETTINGS } from "../../../guard/mod.ts";
 import { searchActivity } from "../../activity.ts";
 import type { App } from "../../app.ts";
-import { type GuardStatus, loadInstallations, readGuardStatus } from "../../guard-status.ts";
+import { type GuardStatus, loadInstallations, readUntriedGuardStatus } from "../../guard-status.ts";
 import type { Period } from "../period.ts";
 
 export interface GuardState extends Pick<GuardStatus, "state" | "problem"> {
@@ -14,17 +13,11 @@ export interface GuardState extends Pick<GuardStatus, "state" | "problem"> {
   isUntried: boolean;
 }
 
-/**
- * By runtime, for those that the guard can run in. It is what `guard status` says, less the trial run: whoever may read a
- * report must not get a command from an agent's settings run.
- */
+/** By runtime, for those that the guard can run in. */
 export async function readGuardStates(config: Config, listed: Agent[]): Promise<Map<string, GuardState>> {
   const { installations } = loadInstallations(config.dataDir);
-  const { agents } = await readGuardStatus(config, {
-    runtimes: GUARDED_RUNTIMES.filter((runtime) => listed.some((agent) => agent.runtime === runtime)),
-    assumed: DEFAULT_SETTINGS,
-    command: (...words) => ["secops", ...words].join(" "),
-  });
+  const guarded = GUARDED_RUNTIMES.filter((runtime) => listed.some((agent) => agent.runtime === runtime));
+  const { agents } = await readUntriedGuardStatus(config, guarded);
   return new Map(
     agents.map(({ runtime, state, problem, last_call }) => [
       runtime,

@@ -1,7 +1,8 @@
 import { filterAgents, listAgents, runtimeNames } from "../../../app/agents.ts";
 import type { App } from "../../../app/app.ts";
+import { readUntriedGuardStatus } from "../../../app/guard-status.ts";
 import { requireWord } from "../../../base/mod.ts";
-import { AgentListSchema, AgentsQuerySchema } from "../../../contracts/mod.ts";
+import { AgentListSchema, AgentsQuerySchema, GuardStatusListSchema } from "../../../contracts/mod.ts";
 import { defineRoute, type Route } from "../mod.ts";
 
 export function agentRoutes(app: App): Route[] {
@@ -19,6 +20,15 @@ export function agentRoutes(app: App): Route[] {
         const runtime = typed === undefined ? typed : requireWord("runtime", typed, runtimeNames(all));
         return filterAgents(all, { runtime, permissionsOff });
       },
+    }),
+    defineRoute({
+      method: "GET",
+      role: "read",
+      name: "guardStatus",
+      summary: "Say whether the guard is set up in each agent, without running its hook",
+      path: "/api/v1/guard/status",
+      response: GuardStatusListSchema,
+      handle: () => readUntriedGuardStatus(app.config),
     }),
   ];
 }
