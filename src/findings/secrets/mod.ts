@@ -3,6 +3,7 @@
 export { findCredentials, findLoneKey, findRandomValues, nameLoneKey, typedPassword } from "./find.ts";
 export type { FoundValue } from "./found-value.ts";
 export { KnownValues } from "./known-values.ts";
+export { nameProviders, SOURCE_LABELS } from "./labels.ts";
 export {
   countSecrets,
   countSecretsSeen,

@@ -1,23 +1,17 @@
 import { counted } from "../../../base/mod.ts";
-import type { PeriodReport, SecretSource } from "../../../contracts/mod.ts";
+import type { PeriodReport } from "../../../contracts/mod.ts";
+import { nameProviders, SOURCE_LABELS } from "../../../findings/secrets/mod.ts";
 import { type Cell, paragraph, type Section, type Span } from "../document.ts";
 import { formatDate, formatList } from "../words.ts";
 import { boundedTable, code } from "./parts.ts";
 import { hasGap } from "./steps.ts";
 
 const MAX_NAMED = 5;
-const SOURCES: Record<SecretSource, string> = {
-  prompt: "a prompt",
-  attachment: "an attachment",
-  result: "a tool's result",
-  arguments: "a call's arguments",
-};
 
 type Secret = PeriodReport["secrets"]["items"][number];
 
 function whoSawIt({ providers, sent_to }: Secret): Span[] {
-  const names = providers.flatMap((name) => (name === "none" ? [] : name === "unknown" ? "an unknown provider" : name));
-  const seen = formatList(names, MAX_NAMED);
+  const seen = formatList(nameProviders(providers), MAX_NAMED);
   const reached = new Set(sent_to.flatMap(({ destination, outcome }) => (outcome === "denied" ? [] : destination)));
   const others = new Set(sent_to.map(({ destination }) => destination)).difference(reached);
   const [sent, stopped] = [formatList([...reached], MAX_NAMED), formatList([...others], MAX_NAMED)];
@@ -33,7 +27,7 @@ function secretRow(secret: Secret): Cell[] {
   const [origin] = origins;
   return [
     [title, ...(name ? [" ", code(name)] : []), reopened ? ", seen again after it was marked rotated" : ""],
-    [`In ${formatList(sources.map((source) => SOURCES[source]))}`, ...(origin ? [", from ", code(origin)] : [])],
+    [`In ${formatList(sources.map((source) => SOURCE_LABELS[source]))}`, ...(origin ? [", from ", code(origin)] : [])],
     whoSawIt(secret),
     formatDate(last_seen),
     { code: id },

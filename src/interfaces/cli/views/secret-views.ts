@@ -13,7 +13,7 @@ import type { LiveRun } from "../../../scan/mod.ts";
 import { jsonList, type Result } from "../result.ts";
 import { clip, pad, paint, type Screen, wrapIndented } from "../terminal/mod.ts";
 import { MORE_ROWS } from "./limited-list.ts";
-import { section, suggestions, titleOfSession, type ViewOptions } from "./parts.ts";
+import { SHORT_ID_WIDTH, section, suggestions, titleOfSession, type ViewOptions } from "./parts.ts";
 import { tableLines } from "./table.ts";
 import { formatMinute, formatTimeRange, formatTimestamp } from "./times.ts";
 
@@ -91,14 +91,14 @@ export function secretListResult({ secrets, ...list }: SecretStream, options: Vi
 
 function sightingCells({ time, runtime, session, source, origin, sent_to, outcome }: SecretSighting): string[] {
   const sent = sent_to.length > 0 ? `to ${sent_to.join(", ")} (${OUTCOME_WORDS[outcome ?? "unknown"]}): ` : "";
-  return [formatTimestamp(time), runtime, session?.slice(0, 13) ?? "-", source, sent + (origin ?? "")];
+  return [formatTimestamp(time), runtime, session?.slice(0, SHORT_ID_WIDTH) ?? "-", source, sent + (origin ?? "")];
 }
 
 /** The title of each session in these sightings, which have room only for its ID. */
 function sessionLines(sightings: SecretSighting[], options: ViewOptions): string[] {
   const rows = [...new Map(sightings.map((each) => [each.session, each])).values()].flatMap((each) => {
     const title = titleOfSession(each, options);
-    return title ? [[each.session?.slice(0, 13) ?? "", each.runtime, title]] : [];
+    return title ? [[each.session?.slice(0, SHORT_ID_WIDTH) ?? "", each.runtime, title]] : [];
   });
   return rows.length > 0 ? tableLines(options.screen, ["SESSION", "RUNTIME", "ABOUT"], rows) : [];
 }

@@ -1,14 +1,7 @@
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
-import type { ExposedSecret, SecretSource } from "../../../../contracts/mod.ts";
+import type { ExposedSecret } from "../../../../contracts/mod.ts";
 import { Tag } from "../ui/tags.tsx";
-
-export const SOURCE_LABELS: Record<SecretSource, string> = {
-  prompt: "a prompt",
-  attachment: "an attachment",
-  result: "a tool's result",
-  arguments: "a call's arguments",
-};
 
 export function secretLabel({ title, name }: ExposedSecret): string {
   return visible(name ? `${title} (${name})` : title);

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { visible } from "../../../../base/text/visible.ts";
 import type { SecretDetail, SecretSighting } from "../../../../contracts/mod.ts";
+import { SOURCE_LABELS } from "../../../../findings/secrets/labels.ts";
 import { useAgentSessions } from "../data/agent-sessions.ts";
 import { formatNumber } from "../ui/format.ts";
 import { Section } from "../ui/layout.tsx";
@@ -9,7 +10,7 @@ import { RecordPage } from "../ui/record-page.tsx";
 import { SessionLink } from "../ui/session-link.tsx";
 import { Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { SecretStateTag, SOURCE_LABELS, secretLabel } from "./secret-labels.tsx";
+import { SecretStateTag, secretLabel } from "./secret-labels.tsx";
 import { SecretProperties } from "./secret-properties.tsx";
 import { StateButtons } from "./state-buttons.tsx";
 

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { counted } from "../../../../base/text/counted.ts";
 import { visible } from "../../../../base/text/visible.ts";
 import type { ExposedSecret } from "../../../../contracts/mod.ts";
+import { nameProviders, SOURCE_LABELS } from "../../../../findings/secrets/labels.ts";
 import { OUTCOME_LABELS } from "../activity/call-tags.tsx";
 import type { AgentSession } from "../data/agent-sessions.ts";
 import { pageUrl } from "../data/page-urls.ts";
@@ -11,7 +12,6 @@ import { SessionLink } from "../ui/session-link.tsx";
 import { sourceDisplayName } from "../ui/source-display-name.ts";
 import { Tag } from "../ui/tags.tsx";
 import { Time } from "../ui/time.tsx";
-import { SOURCE_LABELS } from "./secret-labels.tsx";
 
 interface SecretPropertiesProps {
   secret: ExposedSecret;
@@ -49,7 +49,7 @@ export function SecretProperties({ secret, known, max = Infinity }: SecretProper
     );
   };
   const sentFirst = sent_to.toSorted((a, b) => RISK.indexOf(a.outcome) - RISK.indexOf(b.outcome));
-  const named = providers.flatMap((name) => (name === "none" ? [] : name === "unknown" ? "an unknown provider" : name));
+  const named = nameProviders(providers);
   const seenBy = named.length > 0 ? LIST.format(named) : "No model: it was masked, and only the transcript has it";
   return (
     <PropertyList
