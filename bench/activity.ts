@@ -7,7 +7,6 @@ import { parseArgs } from "node:util";
 import type { ActivityPage } from "../src/contracts/mod.ts";
 import { measure } from "./measure.ts";
 
-const SECOPS = [process.execPath, join(import.meta.dir, "../cmd/secops.ts")];
 const TOKEN = crypto.randomUUID();
 const TARGET_MS = 200;
 const ROUTES = ["search", "hosts", "files", "tools", "packages"];
@@ -18,8 +17,10 @@ const { values } = parseArgs({
     rounds: { type: "string", default: "20" },
     /** Keeps the store there, and uses the one that is there already. */
     "data-dir": { type: "string" },
+    binary: { type: "string" },
   },
 });
+const SECOPS = values.binary ? [values.binary] : [process.execPath, join(import.meta.dir, "../cmd/secops.ts")];
 
 function scan(scratch: string, dataDir: string): void {
   const state = join(scratch, "state");

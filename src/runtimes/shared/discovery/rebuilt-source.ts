@@ -3,26 +3,20 @@ import type { SourceFile } from "../stream/file-source.ts";
 
 export type BuildSource = (file: SourceFile) => Promise<Source>;
 
+type Rebuilt = SourceFile & { build: BuildSource };
+
 /**
- * Stands for a transcript's file, and builds its source again for each use. A source with its parser and wrappers takes
- * several times the memory, and a scan holds all that it found until it ends.
+ * Stands for a transcript's file, and builds its source again for each use. A scan holds all that it found until it
+ * ends, and closures would take several times the memory, so these share their methods.
  */
-export function rebuiltSource({ runtime, path, bytes }: SourceFile, build: BuildSource): Source {
-  const source: Source = {
-    runtime,
-    path,
-    bytes,
-    listsWithoutOpening: true,
-    read: (cursors, except) => read(build(source), cursors, except),
-    listTranscripts: (cursors) => listTranscripts(build(source), cursors),
-  };
-  return source;
+export function rebuiltSource({ runtime, path, bytes }: SourceFile, build: BuildSource): Source & Rebuilt {
+  return { runtime, path, bytes, listsWithoutOpening: true, build, read, listTranscripts };
 }
 
-async function* read(built: Promise<Source>, cursors: CursorLookup, except?: ReadApart): AsyncIterable<Batch> {
-  yield* (await built).read(cursors, except);
+async function* read(this: Rebuilt, cursors: CursorLookup, except?: ReadApart): AsyncIterable<Batch> {
+  yield* (await this.build(this)).read(cursors, except);
 }
 
-async function listTranscripts(built: Promise<Source>, cursors: CursorLookup): Promise<Transcript[]> {
-  return (await (await built).listTranscripts?.(cursors)) ?? [];
+async function listTranscripts(this: Rebuilt, cursors: CursorLookup): Promise<Transcript[]> {
+  return (await (await this.build(this)).listTranscripts?.(cursors)) ?? [];
 }
