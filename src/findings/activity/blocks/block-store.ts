@@ -3,7 +3,7 @@
  * its answer never depends on when they were last brought up to date.
  */
 import { perStore, readNumber, type Store } from "../../../../db/mod.ts";
-import { collectGarbageIfLarge } from "../../../base/memory/mod.ts";
+import { collectGarbageEagerly } from "../../../base/memory/mod.ts";
 import { type Block, free } from "./block.ts";
 import { buildBlocks } from "./build-blocks.ts";
 import { readCalls } from "./calls.ts";
@@ -107,7 +107,7 @@ export async function updateActivityIndex(store: Store, pause?: () => unknown): 
     last - first >= MAX_UNCOVERED_SEQS || (last + 1) % SEGMENT_SEQS === 0;
   const due = findGaps(store).filter(isDue);
   for (const gap of due) {
-    collectGarbageIfLarge();
+    collectGarbageEagerly();
     storeSegment(store, gap);
     await pause?.();
   }

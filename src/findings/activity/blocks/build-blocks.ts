@@ -1,4 +1,5 @@
 /** Packs calls into blocks. */
+import { countStep } from "../../../base/memory/mod.ts";
 import { GUARD_QUESTION, OUTCOMES } from "../../../contracts/mod.ts";
 import { wasBlocked } from "../../guard-decision.ts";
 import {
@@ -148,6 +149,7 @@ function isListed(call: StoredCall): boolean {
 export function* buildBlocks(calls: Iterable<StoredCall>): Generator<BuiltBlock> {
   let builder = new BlockBuilder();
   for (const call of calls) {
+    countStep();
     if (isListed(call)) builder.add(call);
     if (!builder.isFull) continue;
     yield builder.finish();
