@@ -16,7 +16,7 @@ export interface ScanOptions extends LiveOptions {
 export async function runLive(store: Store, config: Config, options: ScanOptions = {}): Promise<LiveRun> {
   const { observer = {}, writeReports = true, notify = true } = options;
 
-  const finish: FinishScan = async ({ run }, hasChecked) => {
+  const finish: FinishScan = async ({ run }, hasChecked, isMidway) => {
     const failures: string[] = [];
     const { opened, closed } = await afterChange(store, config, {
       run,
@@ -37,7 +37,7 @@ export async function runLive(store: Store, config: Config, options: ScanOptions
     if (!options.signal?.aborted) recordFailedUpdates(store, failures, hasChecked && writeReports);
     observer.detail?.(`Matched packages against advisories: ${opened} new findings, ${closed} closed`);
     await pruneIfDue(store, config, observer);
-    await updateActivityIndex(store, () => observer.pause?.());
+    if (!isMidway) await updateActivityIndex(store, () => observer.pause?.());
     return opened;
   };
 

@@ -8,6 +8,7 @@ import {
   tables,
   writeMeta,
 } from "../../db/mod.ts";
+import { collectGarbageEagerly } from "../base/memory/mod.ts";
 import { messageOf, SecopsError } from "../base/mod.ts";
 import type { Config } from "../base/settings/mod.ts";
 import type { Skip } from "../contracts/mod.ts";
@@ -60,9 +61,9 @@ type ReadResult = IngestResult & Pick<LiveRun, "sources" | "looked" | "unwatched
 
 /**
  * Updates everything that depends on the findings, while the scan lock is still held, and returns how many more
- * findings that opened. `hasChecked` is false when the scan could read nothing.
+ * findings that opened. `hasChecked` is false when the scan could read nothing, and `isMidway` if it will read on.
  */
-export type FinishScan = (scan: ScanContext, hasChecked: boolean) => Promise<number>;
+export type FinishScan = (scan: ScanContext, hasChecked: boolean, isMidway?: boolean) => Promise<number>;
 
 type RunOptions = LiveOptions & { finish: FinishScan };
 type Scanned = Omit<LiveRun, "warnings">;
@@ -129,7 +130,8 @@ async function runStages(
 
   async function checkpoint(): Promise<void> {
     await runRules();
-    otherFindings += await finish(scan, true);
+    otherFindings += await finish(scan, true, true);
+    collectGarbageEagerly();
   }
 
   observer.progress?.("ingest", 0);
