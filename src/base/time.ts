@@ -1,5 +1,7 @@
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
+/** The start of the last day that RFC 3339 can spell. */
+export const MAX_TIME = Date.UTC(9999, 11, 31);
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 

@@ -1,5 +1,5 @@
 import { sha256 } from "../base/hash/mod.ts";
-import { LIMITS } from "../base/mod.ts";
+import { LIMITS, MAX_TIME } from "../base/mod.ts";
 import { cleanIdentifier, cleanText } from "../base/redact/mod.ts";
 import type { Effect, Skip, StoredEvent } from "../contracts/mod.ts";
 
@@ -9,7 +9,6 @@ const NUMBER_DIGITS = 12;
 const REASON_LENGTH = 500;
 const LIST_LENGTH = 1000;
 const MAX_MEMOIZED = 1000;
-const MAX_TIME = Date.UTC(9999, 11, 31);
 
 /** A tool's name or a session's key, redacted and bounded. */
 export const cleanName = memoize((name) => cleanIdentifier(name, NAME_LENGTH));

@@ -74,9 +74,11 @@ export class PendingSecrets {
     const sends = event.kind === "call" ? this.#findUnseenSends(event, analysis) : [];
     if (found.size === 0 && sends.length === 0) return analysis;
 
-    const spellings = [...found.values()].flat().map(({ spelling }) => spelling);
+    // The analysis may have added typed passwords.
+    const exposed = [...found.values()].flat();
+    const spellings = exposed.map(({ spelling }) => spelling);
     const base = { ...describeEvent(event, thread, place), ...this.#findSource(event, place, spellings) };
-    const sightings = [...found.values()].flat().map(({ value, spelling }): Sighting => {
+    const sightings = exposed.map(({ value, spelling }): Sighting => {
       const sentTo = event.kind === "call" ? destinationsOf(event, analysis.effects, spelling) : [];
       return { ...base, fingerprint: this.#known.fingerprint(value), sentTo: sentTo.length > 0 ? sentTo : null };
     });

@@ -1,7 +1,6 @@
-import { DAY_MS } from "../../base/mod.ts";
+import { DAY_MS, MAX_TIME } from "../../base/mod.ts";
 
 const DEFAULT_LENGTH_MS = 7 * DAY_MS;
-const MAX_TIME = Date.UTC(9999, 11, 31);
 
 /** In epoch milliseconds. `since` is included, and `until` is not. */
 export interface Period {

@@ -2,6 +2,7 @@ import {
   DAY_MS,
   didYouMean,
   findWord,
+  MAX_TIME,
   normaliseWord,
   parseDuration,
   parseTime,
@@ -11,7 +12,6 @@ import {
 
 const MAX_PORT = 65_535;
 const MAX_DURATION_MS = 7 * DAY_MS;
-const MAX_TIME = Date.UTC(9999, 11, 31);
 
 /** Parses one of a fixed list of words, ignoring case and accepting `-` for `_`. `what` names it in the error. */
 export function parseWord<Word extends string>(typed: string, words: readonly Word[], what: string): Word {
